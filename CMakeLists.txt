@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(darn VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS ON) # the machine dispatches with computed gotos
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-O2 -g -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+add_compile_definitions(_GNU_SOURCE)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson)
+
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER engine_sources EXCLUDE REGEX "/src/cli/")
+add_library(engine STATIC ${engine_sources})
+target_include_directories(engine PUBLIC src)
+target_link_libraries(engine PUBLIC PkgConfig::LIBRARIES m)

@@ -1,0 +1,34 @@
+// Source to tree. The only user of libclang, which it loads on first use.
+#ifndef DARN_FRONT_H
+#define DARN_FRONT_H
+
+#include "tree/tree.h"
+
+enum { FRONT_DEFAULT_SOURCE_SIZE = 4 << 20, FRONT_DEFAULT_NESTING = 1000 };
+
+typedef struct {
+  const char *const *include_folders; // each list ends with NULL, or is NULL
+  const char *const *definitions;     // NAME or NAME=VALUE
+  size_t most_source_size;            // of each file, in bytes; 0 for the default
+  uint32_t most_nesting;              // the depth of the tree; 0 for the default
+} FrontOptions;
+
+// One for each thread.
+typedef struct Front Front;
+
+// `options` is borrowed until `front_free`.
+Front *front_new(const FrontOptions *options);
+void front_free(Front *front);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Front, front_free)
+
+// Reads the files named in `paths`, which ends with NULL, as a program's units. Refuses what is
+// plainly not C: a binary, C++, an encoding that darn does not read.
+Sources *front_read(const FrontOptions *options, const char *const *paths, Diag *diag);
+
+// Parses and links the units. Files already in `sources` are taken from there and not from disk;
+// the user's other headers are added as they are met. The program borrows `sources`. On failure it
+// returns NULL and appends at least one Diag to `errors`, which may be NULL.
+Program *front_parse(Front *front, Sources *sources, GArray *errors);
+
+#endif
