@@ -1,0 +1,20 @@
+#ifndef _SIGNAL_H
+#define _SIGNAL_H 1
+
+typedef int sig_atomic_t;
+
+#define SIG_DFL ((void (*)(int))0)
+#define SIG_IGN ((void (*)(int))1)
+#define SIG_ERR ((void (*)(int))(-1))
+#define SIGINT 2
+#define SIGILL 4
+#define SIGABRT 6
+#define SIGFPE 8
+#define SIGSEGV 11
+#define SIGTERM 15
+
+// The library lacks these. They are declared so that the error names the call, not the header.
+void (*signal(int, void (*)(int)))(int);
+int raise(int);
+
+#endif
