@@ -15,3 +15,8 @@ list(FILTER engine_sources EXCLUDE REGEX "/src/cli/")
 add_library(engine STATIC ${engine_sources})
 target_include_directories(engine PUBLIC src)
 target_link_libraries(engine PUBLIC PkgConfig::LIBRARIES m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(darn ${cli_sources})
+target_compile_definitions(darn PRIVATE DARN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(darn PRIVATE engine)

@@ -11,7 +11,7 @@ typedef struct {
   Bytes input;
   const char *const *arguments; // ends with NULL, or is NULL
   bool has_expected;            // without it the run only has to finish cleanly
-  Bytes expected;
+  Bytes expected;               // without a byte order mark, and with LF for each CRLF
   bool has_status;
   int status;
 } Test;
@@ -23,8 +23,8 @@ typedef struct {
   const char *const *unpaired; // paths of files that belong to no test
 } Suite;
 
-// Fails on a folder that has no tests.
-const Suite *suite_load(Arena *out, const char *folder, Diag *diag);
+// Fails on a folder that has no tests, or on a test's file of over `most_size` bytes.
+const Suite *suite_load(Arena *out, const char *folder, size_t most_size, Diag *diag);
 
 // ---- Comparing output ---------------------------------------------------------------------------
 
@@ -63,8 +63,43 @@ typedef struct {
 } Verdict;
 
 // Runs the program on the test. `output` is emptied and then gets its standard output. This is the
-// inner loop of every search: it allocates nothing.
+// inner loop of every search: it allocates nothing. A run that the observer pauses or stops ends
+// there, as VERDICT_WRONG_OUTPUT.
 Verdict suite_judge(Vm *vm, const Code *code, const Test *test, const Judging *judging,
                     GString *output);
+
+// ---- Telling what happened ----------------------------------------------------------------------
+
+// Where the first wrong byte came from. Each part is NULL where it is unknown.
+typedef struct {
+  const Node *call;     // that printed it; if the output ends too soon, that printed last
+  bool ends_early;      // the byte is missing
+  const char *argument; // the expression whose value was being shown
+  const char *value;
+  const Node *writer; // the last to set that value
+  bool was_passed;    // the value is a parameter's, and `writer` is the step that made the call
+} Origin;
+
+typedef struct {
+  const Test *test;
+  Verdict verdict;
+  Bytes output;      // if it differs: from its start to a little past the first difference
+  const Diag *fault; // for VERDICT_FAULTED
+  Origin origin;
+} Story;
+
+typedef struct {
+  const Suite *suite;
+  const Story *stories; // one for each test
+  uint32_t failed_count;
+} Results;
+
+// Judges one test, and runs it again to find the origin of a wrong byte.
+const Story *suite_tell(Arena *out, Vm *vm, const Code *code, const Test *test,
+                        const Judging *judging);
+// Likewise for every test. They share the time until `judging`'s deadline, so that one that never
+// ends cannot starve the others.
+const Results *suite_run(Arena *out, Vm *vm, const Code *code, const Suite *suite,
+                         const Judging *judging);
 
 #endif

@@ -1,0 +1,155 @@
+// The command line. A command is one file, with one row in CLI_COMMANDS; an option is one field of
+// Options, with one row in options.c.
+#ifndef DARN_CLI_H
+#define DARN_CLI_H
+
+#include "front/front.h"
+#include "report/report.h"
+
+enum {
+  STATUS_ANSWERED = 0,
+  STATUS_NO_ANSWER = 1, // or tests fail
+  STATUS_BAD_INPUT = 2,
+  // `run` passes on the program's status, so its own are ones that programs seldom use.
+  STATUS_UNDEFINED = 123,
+  STATUS_LIMIT = 124,
+  STATUS_CANNOT_START = 125,
+  STATUS_INTERRUPTED = 130,
+};
+
+// ---- Options ------------------------------------------------------------------------------------
+
+// A command takes whole groups of options.
+typedef enum {
+  TAKES_SHARED = 1 << 0,  // every command does
+  TAKES_PROGRAM = 1 << 1, // FILE.c..., -I, -D, --file and the limits
+  TAKES_TESTS = 1 << 2,
+  TAKES_COMPARISON = 1 << 3,
+  TAKES_INPUT = 1 << 4, // one run's
+  TAKES_RUN = 1 << 5,
+  TAKES_FIX = 1 << 6,
+} Takes;
+
+typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+
+// Lists end with NULL, or are NULL. Strings are NULL unless given.
+typedef struct {
+  const char *const *paths;
+  const char *const *arguments; // after `--`
+  bool help;
+  Format format;
+  double timeout;
+  uint64_t jobs; // at least 1
+  uint64_t seed;
+  const char *const *include_folders;
+  const char *const *definitions;
+  const char *const *files;
+  Limits limits;
+  uint64_t most_input_size;
+  uint64_t most_source_size;
+  uint64_t most_nesting;
+  const char *tests;
+  const char *test;
+  Comparison comparison;
+  const char *input_path;
+  bool keep_going;
+  bool leaks;
+  uint64_t patches;
+  bool apply;
+} Options;
+
+// ---- Commands -----------------------------------------------------------------------------------
+
+typedef struct Cli Cli;
+
+// `NAME_command` returns the exit status.
+#define CLI_COMMANDS(X) /* name, options, status for bad input, summary */           \
+  X(run, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_RUN, STATUS_CANNOT_START, \
+    "Run a program, and stop at its first undefined behaviour")                      \
+  X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,          \
+    "Show which tests fail, and where the output first differs")
+
+#define AS_DECLARATION(name, takes, refusal, summary) int name##_command(Cli *cli);
+CLI_COMMANDS(AS_DECLARATION)
+#undef AS_DECLARATION
+
+typedef struct {
+  const char *name;
+  int (*perform)(Cli *cli);
+  Takes takes;
+  int refusal;
+  const char *summary;
+} Command;
+
+// `words` are those after the command's name. Even on failure, `format` is set if it can be told.
+bool options_parse(Arena *out, const Command *command, char **words, Options *options, Diag *diag);
+const char *options_help(Arena *out, const Command *command);
+
+typedef struct Watchdog Watchdog;
+
+// One command in progress. `main` frees all that it holds.
+struct Cli {
+  const Command *command;
+  Options options;
+  Arena *arena;
+  Deadline deadline; // --timeout; Ctrl-C cancels it
+  double start_time; // as deadline_now
+  Watchdog *watchdog;
+  GArray *errors; // the Diags that cli_refuse shows
+  // cli_load_program sets these.
+  FrontOptions front_options;
+  Front *front;
+  Sources *sources;
+  Program *program;
+  const Code *code;
+  Vm *vm;
+  RunSetup setup; // the deadline and the given files
+  // cli_load_suite sets these.
+  const Suite *suite;
+  Judging judging;
+  // Standard input as far as the program has asked for it, and why it was cut off, if it was.
+  GString *input;
+  Diag input_error;
+  GString *pending_output; // the program's; cli_flush writes it
+};
+
+// ---- Loading ------------------------------------------------------------------------------------
+// On failure each adds to `errors`, and the command returns cli_refuse.
+
+bool cli_load_program(Cli *cli);
+// After the program. Takes --tests, or `tests` beside the program; --test narrows it to one.
+bool cli_load_suite(Cli *cli);
+// After the program. One run's input, from --test, --stdin or standard input, and `-- ARGS`.
+bool cli_load_input(Cli *cli, RunSetup *setup);
+// Adds an error that has no position, and returns false.
+bool cli_fail(Cli *cli, DiagKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// ---- Answering ----------------------------------------------------------------------------------
+// Time spent waiting for the reader does not count against the deadline.
+
+// Shows `errors`, and returns the command's status for bad input.
+int cli_refuse(Cli *cli);
+// An empty report for STDOUT_FILENO or STDERR_FILENO, in colour if that is a terminal.
+Report cli_report(const Cli *cli, int stream);
+// Writes the report and frees its text.
+void cli_print(Cli *cli, int stream, Report *report);
+// Writes the answer to standard output, and releases it.
+void cli_print_json(Cli *cli, json_t *answer);
+void cli_print_diag(Cli *cli, const Diag *diag);
+// Writes bytes as they are, after any pending output.
+void cli_write(Cli *cli, int stream, Bytes bytes);
+void cli_flush(Cli *cli);
+
+// ---- Keeping time -------------------------------------------------------------------------------
+
+// Starts the deadline, makes Ctrl-C cancel it, and ends the process if the command outlives it.
+Watchdog *watchdog_new(Cli *cli);
+void watchdog_free(Watchdog *watchdog);
+// While parsing, nothing looks at the deadline, so no time is allowed for winding up.
+void watchdog_set_parsing(Watchdog *watchdog, bool is_parsing);
+// The clock stands still between these two. Both accept NULL.
+void watchdog_pause(Watchdog *watchdog);
+void watchdog_resume(Watchdog *watchdog);
+bool watchdog_was_interrupted(void);
+
+#endif

@@ -1,0 +1,189 @@
+// Loading what the options name: the program, its tests and one run's input.
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool fail_with(Cli *cli, const Diag *diag) {
+  g_array_append_vals(cli->errors, diag, 1);
+  return false;
+}
+
+bool cli_fail(Cli *cli, DiagKind kind, const char *format, ...) {
+  Diag diag;
+  va_list arguments;
+  va_start(arguments, format);
+  diag_fail_list(&diag, kind, (Span){0}, format, arguments);
+  va_end(arguments);
+  return fail_with(cli, &diag);
+}
+
+static bool fail_reading_data(Cli *cli, Diag *diag) {
+  if (diag->kind == DIAG_SOURCE_LIMIT && !diag->help[0])
+    diag_help(diag, "--max-input raises the limit");
+  return fail_with(cli, diag);
+}
+
+static bool read_data(Cli *cli, const char *path, Bytes *bytes) {
+  Diag diag;
+  return file_read(cli->arena, path, cli->options.most_input_size, bytes, &diag) ||
+         fail_reading_data(cli, &diag);
+}
+
+// ---- The program --------------------------------------------------------------------------------
+
+static bool load_given_files(Cli *cli) {
+  const char *const *words = cli->options.files;
+  uint32_t count = words ? g_strv_length((char **)words) : 0;
+  GivenFile *files = ARENA_ARRAY(cli->arena, GivenFile, count);
+  for (uint32_t i = 0; i < count; i++) {
+    char *name = arena_string(cli->arena, words[i]);
+    char *equals = strchr(name, '=');
+    if (equals)
+      *equals = '\0';
+    files[i].name = name;
+    if (!read_data(cli, equals ? equals + 1 : name, &files[i].content))
+      return false;
+  }
+  cli->setup = (RunSetup){.files = files, .file_count = count, .deadline = &cli->deadline};
+  return true;
+}
+
+static bool parse_program(Cli *cli) {
+  const Options *options = &cli->options;
+  cli->front_options = (FrontOptions){.include_folders = options->include_folders,
+                                      .definitions = options->definitions,
+                                      .most_source_size = options->most_source_size,
+                                      .most_nesting = (uint32_t)options->most_nesting};
+  Diag diag;
+  cli->sources = front_read(&cli->front_options, options->paths, &diag);
+  if (!cli->sources)
+    return fail_with(cli, &diag);
+  cli->front = front_new(&cli->front_options);
+  cli->program = front_parse(cli->front, cli->sources, cli->errors);
+  return cli->program != NULL;
+}
+
+bool cli_load_program(Cli *cli) {
+  watchdog_set_parsing(cli->watchdog, true);
+  bool is_parsed = parse_program(cli);
+  watchdog_set_parsing(cli->watchdog, false);
+  if (!is_parsed || !load_given_files(cli))
+    return false;
+  Diag diag;
+  cli->code = vm_compile(cli->arena, cli->program, &diag);
+  if (cli->code)
+    cli->vm = vm_new(&cli->options.limits, &diag);
+  return cli->vm || fail_with(cli, &diag);
+}
+
+// ---- The tests ----------------------------------------------------------------------------------
+
+static bool narrow_suite(Cli *cli, const char *folder, const char *name) {
+  const Suite *suite = cli->suite;
+  for (uint32_t i = 0; i < suite->count; i++) {
+    if (g_str_equal(suite->tests[i].name, name)) {
+      Suite narrow = {.count = 1, .tests = &suite->tests[i]};
+      cli->suite = arena_copy(cli->arena, &narrow, sizeof narrow);
+      return true;
+    }
+  }
+  return cli_fail(cli, DIAG_USAGE, "%s has no test `%s`; its tests have names like `%s`", folder,
+                  name, suite->tests[0].name);
+}
+
+static const char *find_tests(Cli *cli) {
+  if (cli->options.tests)
+    return cli->options.tests;
+  g_autofree char *parent = g_path_get_dirname(cli->options.paths[0]);
+  const char *folder =
+      g_str_equal(parent, ".") ? "tests" : arena_printf(cli->arena, "%s/tests", parent);
+  if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+    return folder;
+  cli_fail(cli, DIAG_USAGE, "there is no folder %s; name the folder of tests with --tests", folder);
+  return NULL;
+}
+
+bool cli_load_suite(Cli *cli) {
+  const Options *options = &cli->options;
+  const char *folder = find_tests(cli);
+  if (!folder)
+    return false;
+  Diag diag;
+  cli->suite = suite_load(cli->arena, folder, options->most_input_size, &diag);
+  if (!cli->suite)
+    return fail_reading_data(cli, &diag);
+  if (options->test && !narrow_suite(cli, folder, options->test))
+    return false;
+  cli->judging = (Judging){.comparison = options->comparison, .setup = cli->setup};
+  Report report = cli_report(cli, STDERR_FILENO);
+  report_unpaired(&report, cli->suite);
+  cli_print(cli, STDERR_FILENO, &report);
+  return true;
+}
+
+// ---- One run's input ----------------------------------------------------------------------------
+
+// The program is about to see a false end of input, so nothing that it does next counts.
+static bool cut_input(Cli *cli, DiagKind kind, const char *message) {
+  uint32_t depth = vm_frame_count(cli->vm);
+  const Node *step = depth ? vm_frame_step(cli->vm, depth - 1) : NULL;
+  deadline_cancel(&cli->deadline);
+  return diag_fail(&cli->input_error, kind, step ? step->span : (Span){0}, "%s", message);
+}
+
+static bool read_more_input(void *context, Bytes *input) {
+  Cli *cli = context;
+  if (cli->input_error.kind)
+    return false;
+  cli_flush(cli); // a prompt must be seen before it is answered
+  char chunk[64 * 1024];
+  watchdog_pause(cli->watchdog);
+  ssize_t size = watchdog_was_interrupted() ? 0 : read(STDIN_FILENO, chunk, sizeof chunk);
+  int error = size < 0 ? errno : 0;
+  watchdog_resume(cli->watchdog);
+  if (watchdog_was_interrupted())
+    return cut_input(cli, DIAG_TIME_LIMIT, "interrupted while waiting for input");
+  if (error && error != EBADF)
+    return cut_input(cli, DIAG_FILE,
+                     arena_printf(cli->arena, "cannot read the input: %s", g_strerror(error)));
+  if (size <= 0)
+    return false;
+  if (cli->input->len + (size_t)size > cli->options.most_input_size) {
+    cut_input(cli, DIAG_SOURCE_LIMIT,
+              arena_printf(cli->arena, "the input is larger than the limit of %" PRIu64 " bytes",
+                           cli->options.most_input_size));
+    diag_help(&cli->input_error, "--max-input raises the limit");
+    return false;
+  }
+  g_string_append_len(cli->input, chunk, size);
+  *input = (Bytes){cli->input->str, cli->input->len};
+  return true;
+}
+
+bool cli_load_input(Cli *cli, RunSetup *setup) {
+  const Options *options = &cli->options;
+  *setup = cli->setup;
+  setup->input = bytes_of("");
+  setup->arguments = options->arguments;
+  if (options->test) {
+    if (options->input_path || options->arguments)
+      return cli_fail(cli, DIAG_USAGE, "--test gives the input and the arguments, so %s cannot",
+                      options->input_path ? "--stdin" : "`--`");
+    if (!cli_load_suite(cli))
+      return false;
+    setup->input = cli->suite->tests[0].input;
+    setup->arguments = cli->suite->tests[0].arguments;
+    return true;
+  }
+  if (options->tests)
+    return cli_fail(cli, DIAG_USAGE,
+                    "choose one of the tests with --test NAME, or run them all with `darn test`");
+  if (options->input_path && !g_str_equal(options->input_path, "-"))
+    return read_data(cli, options->input_path, &setup->input);
+  setup->more_input = read_more_input;
+  setup->input_context = cli;
+  return true;
+}

@@ -1,0 +1,313 @@
+// The table of options, from which come the parser and --help.
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+typedef enum {
+  VALUE_NONE,   // bool
+  VALUE_TEXT,   // const char *
+  VALUE_LIST,   // const char *const *; the option may be repeated
+  VALUE_CHOICE, // an enum; `placeholder` lists its names in order
+  VALUE_REAL,   // double
+  VALUE_COUNT,  // uint64_t
+  VALUE_SIZE,   // uint64_t, which may end in K, M or G
+} ValueKind;
+
+typedef struct {
+  const char *name;
+  const char *placeholder;
+  const char *description;
+  size_t offset;
+  double least;
+  double most;
+  Takes group;
+  ValueKind kind;
+  char letter;
+} Option;
+
+#define OPTION(group_, name_, kind_, field, placeholder_, description_) \
+  .group = TAKES_##group_, .name = (name_), .kind = VALUE_##kind_,      \
+  .offset = offsetof(Options, field), .placeholder = (placeholder_), .description = (description_)
+#define RANGE(least_, most_) .least = (least_), .most = (most_)
+#define GIGABYTE (1 << 30)
+
+static const Option table[] = {
+    {OPTION(FIX, "patches", COUNT, patches, "N", "Show up to N patches"), RANGE(1, 100)},
+    {OPTION(FIX, "apply", NONE, apply, NULL, "Write the first patch to the source")},
+    {OPTION(RUN, "keep-going", NONE, keep_going, NULL, "Report undefined behaviour and go on")},
+    {OPTION(RUN, "leaks", NONE, leaks, NULL, "Report memory that was lost without being freed")},
+    {OPTION(INPUT, "stdin", TEXT, input_path, "FILE", "Take the program's input from FILE")},
+    {OPTION(TESTS, "tests", TEXT, tests, "DIR", "The tests (default: `tests` beside the program)")},
+    {OPTION(TESTS, "test", TEXT, test, "NAME", "Use only this test")},
+    {OPTION(COMPARISON, "compare", CHOICE, comparison.mode, "exact|trim|words",
+            "How much white space counts")},
+    {OPTION(COMPARISON, "tolerance", REAL, comparison.tolerance, "X",
+            "Let numbers differ by X, absolutely or relatively"),
+     RANGE(0, 1e9)},
+    {OPTION(PROGRAM, "include", LIST, include_folders, "DIR", "Look for headers in DIR"),
+     .letter = 'I'},
+    {OPTION(PROGRAM, "define", LIST, definitions, "NAME[=VALUE]", "Define a macro"), .letter = 'D'},
+    {OPTION(PROGRAM, "file", LIST, files, "[NAME=]PATH", "Let the program open a copy of a file")},
+    {OPTION(PROGRAM, "max-steps", COUNT, limits.steps, "N", "Limit the steps of a run"),
+     RANGE(1, 1e18)},
+    {OPTION(PROGRAM, "max-depth", COUNT, limits.depth, "N", "Limit the calls in progress"),
+     RANGE(1, 1e7)},
+    {OPTION(PROGRAM, "max-memory", SIZE, limits.memory, "SIZE", "Limit the globals and the heap"),
+     RANGE(1, VM_MOST_MEMORY)},
+    {OPTION(PROGRAM, "max-stack", SIZE, limits.stack, "SIZE", "Limit the stack"),
+     RANGE(1, VM_MOST_STACK)},
+    {OPTION(PROGRAM, "max-output", SIZE, limits.output, "SIZE", "Limit the output of a run"),
+     RANGE(1, GIGABYTE)},
+    {OPTION(PROGRAM, "max-input", SIZE, most_input_size, "SIZE",
+            "Limit the input, and each file of data"),
+     RANGE(1, GIGABYTE)},
+    {OPTION(PROGRAM, "max-source", SIZE, most_source_size, "SIZE", "Limit each source file"),
+     RANGE(1, GIGABYTE)},
+    {OPTION(PROGRAM, "max-nesting", COUNT, most_nesting, "N", "Limit how deeply the code nests"),
+     RANGE(1, 4000)},
+    {OPTION(SHARED, "format", CHOICE, format, "text|json", "The form of the answer")},
+    {OPTION(SHARED, "timeout", REAL, timeout, "SECONDS", "Limit the time, but for waits for input"),
+     RANGE(0.001, 1e9)},
+    {OPTION(SHARED, "jobs", COUNT, jobs, "N", "Search on N threads (default: one for each core)"),
+     RANGE(1, 1024)},
+    {OPTION(SHARED, "seed", COUNT, seed, "N", "Seed darn's own random choices"), RANGE(0, 1e18)},
+    {OPTION(SHARED, "help", NONE, help, NULL, "Show this help"), .letter = 'h'},
+};
+enum { OPTION_COUNT = G_N_ELEMENTS(table) };
+
+static Options default_options(void) {
+  return (Options){.timeout = 10,
+                   .limits = VM_DEFAULT_LIMITS,
+                   .most_input_size = 64 << 20,
+                   .most_source_size = FRONT_DEFAULT_SOURCE_SIZE,
+                   .most_nesting = FRONT_DEFAULT_NESTING,
+                   .patches = 1};
+}
+
+// ---- Values -------------------------------------------------------------------------------------
+
+static const char size_units[] = "KMG";
+
+static const char *spell_number(Arena *out, ValueKind kind, double number) {
+  int unit = 0;
+  for (; kind == VALUE_SIZE && size_units[unit] && number > 0 && fmod(number, 1024) == 0; unit++)
+    number /= 1024;
+  return arena_printf(out, "%.10g%.*s", number, unit > 0, size_units + MAX(0, unit - 1));
+}
+
+static bool parse_number(const Option *option, const char *text, double *number) {
+  char *end = NULL;
+  *number = g_ascii_strtod(text, &end);
+  if (end == text)
+    return false;
+  const char *unit = *end ? strchr(size_units, g_ascii_toupper(*end)) : NULL;
+  if (unit && option->kind == VALUE_SIZE) {
+    *number = floor(ldexp(*number, 10 * (int)(unit - size_units + 1)));
+    end += 1 + (g_ascii_toupper(end[1]) == 'B');
+  }
+  return !*end && *number >= option->least && *number <= option->most &&
+         (option->kind == VALUE_REAL || *number == floor(*number));
+}
+
+static bool set_number(Arena *out, const Option *option, const char *text, void *field,
+                       Diag *diag) {
+  double number = 0;
+  if (!parse_number(option, text, &number))
+    return diag_fail(diag, DIAG_USAGE, (Span){0}, "--%s takes a %s from %s to %s, not `%s`",
+                     option->name,
+                     option->kind == VALUE_REAL    ? "number"
+                     : option->kind == VALUE_COUNT ? "whole number"
+                                                   : "size",
+                     spell_number(out, option->kind, option->least),
+                     spell_number(out, option->kind, option->most), text);
+  if (option->kind == VALUE_REAL)
+    *(double *)field = number;
+  else
+    *(uint64_t *)field = (uint64_t)number;
+  return true;
+}
+
+static bool set_choice(const Option *option, const char *text, unsigned *field, Diag *diag) {
+  g_auto(GStrv) names = g_strsplit(option->placeholder, "|", 0);
+  for (unsigned i = 0; names[i]; i++) {
+    if (g_str_equal(names[i], text)) {
+      *field = i;
+      return true;
+    }
+  }
+  return diag_fail(diag, DIAG_USAGE, (Span){0}, "--%s takes %s, not `%s`", option->name,
+                   option->placeholder, text);
+}
+
+static const char *const *copy_list(Arena *out, char **list) {
+  guint count = g_strv_length(list);
+  const char **copy = ARENA_ARRAY(out, const char *, count + 1);
+  for (guint i = 0; i < count; i++)
+    copy[i] = arena_string(out, list[i]);
+  return copy;
+}
+
+// What GOption found for one option.
+typedef struct {
+  gboolean is_set;
+  char **values;
+} Given;
+
+static bool set_option(Arena *out, const Option *option, const Given *given, Options *options,
+                       Diag *diag) {
+  void *field = (char *)options + option->offset;
+  if (given->is_set)
+    *(bool *)field = true;
+  if (!given->values)
+    return true;
+  const char *last = given->values[g_strv_length(given->values) - 1];
+  switch (option->kind) {
+  case VALUE_TEXT:
+    *(const char **)field = arena_string(out, last);
+    return true;
+  case VALUE_LIST:
+    *(const char *const **)field = copy_list(out, given->values);
+    return true;
+  case VALUE_CHOICE:
+    return set_choice(option, last, field, diag);
+  default:
+    return set_number(out, option, last, field, diag);
+  }
+}
+
+// ---- Help ---------------------------------------------------------------------------------------
+
+static const char *describe(Arena *out, const Option *option) {
+  Options defaults = default_options();
+  const void *field = (const char *)&defaults + option->offset;
+  if (option->kind == VALUE_CHOICE)
+    return arena_printf(out, "%s (default: %.*s)", option->description,
+                        (int)strcspn(option->placeholder, "|"), option->placeholder);
+  double number = 0;
+  if (option->kind == VALUE_REAL)
+    number = *(const double *)field;
+  else if (option->kind == VALUE_COUNT || option->kind == VALUE_SIZE)
+    number = (double)*(const uint64_t *)field;
+  if (number == 0)
+    return option->description;
+  return arena_printf(out, "%s (default: %s)", option->description,
+                      spell_number(out, option->kind, number));
+}
+
+static bool is_taken(const Option *option, const Command *command) {
+  return option->group & (command->takes | TAKES_SHARED);
+}
+
+static GOptionContext *context_new(Arena *out, const Command *command, Given *given) {
+  GOptionEntry entries[OPTION_COUNT + 1] = {0};
+  GOptionEntry *entry = entries;
+  for (size_t i = 0; i < OPTION_COUNT; i++) {
+    const Option *option = &table[i];
+    if (!is_taken(option, command))
+      continue;
+    // As file names, values stay bytes whatever the locale.
+    bool is_flag = option->kind == VALUE_NONE;
+    *entry++ = (GOptionEntry){.long_name = option->name,
+                              .short_name = option->letter,
+                              .arg = is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                              .arg_data = is_flag ? (void *)&given[i].is_set : &given[i].values,
+                              .description = describe(out, option),
+                              .arg_description = option->placeholder};
+  }
+  GOptionContext *context = g_option_context_new(NULL);
+  g_option_context_set_help_enabled(context, false);
+  g_option_context_set_ignore_unknown_options(context, true); // we have better words for them
+  g_option_context_add_main_entries(context, entries, NULL);
+  return context;
+}
+
+const char *options_help(Arena *out, const Command *command) {
+  Given given[OPTION_COUNT] = {0};
+  g_autoptr(GOptionContext) context = context_new(out, command, given);
+  g_autofree char *help = g_option_context_get_help(context, true, NULL);
+  const char *rows = g_strchomp(help);
+  rows = strstr(rows, "\n\n") + 2; // past GOption's own line of usage
+  return arena_printf(out, "Usage: darn %s%s [options]%s\n\n%s.\n\n%s\n", command->name,
+                      command->takes & TAKES_PROGRAM ? " FILE.c..." : "",
+                      command->takes & TAKES_INPUT ? " [-- ARGUMENTS]" : "", command->summary,
+                      rows);
+}
+
+// ---- Parsing ------------------------------------------------------------------------------------
+
+static bool refuse_option(const Command *command, const char *word, Diag *diag) {
+  size_t dashes = strspn(word, "-");
+  Bytes name = {word + dashes, strcspn(word + dashes, "=")};
+  diag_fail(diag, DIAG_USAGE, (Span){0}, "`darn %s` has no option %.*s", command->name,
+            (int)(dashes + name.size), word);
+  diag_help(diag, "`darn %s --help` lists its options", command->name);
+  size_t best = MIN(3, name.size / 2);
+  for (size_t i = 0; i < OPTION_COUNT; i++) {
+    size_t distance = bytes_distance(name, bytes_of(table[i].name));
+    if (is_taken(&table[i], command) && distance < best) {
+      best = distance;
+      diag_help(diag, "did you mean --%s?", table[i].name);
+    }
+  }
+  return false;
+}
+
+// The words up to `--`, as GOption wants them: it does not know a compiler's `-DNAME` and `-Idir`.
+static char **own_words(Arena *out, char **words, Options *options) {
+  g_autoptr(GStrvBuilder) own = g_strv_builder_new();
+  g_strv_builder_add(own, "darn");
+  for (; *words && !g_str_equal(*words, "--"); words++) {
+    const char *word = *words;
+    if ((g_str_has_prefix(word, "-I") || g_str_has_prefix(word, "-D")) && word[2])
+      g_strv_builder_add_many(own, word[1] == 'I' ? "-I" : "-D", word + 2, NULL);
+    else
+      g_strv_builder_add(own, word);
+    // So that even a command line that does not parse is refused in the format it asks for.
+    if (g_str_equal(word, "--format=json") ||
+        (g_str_equal(word, "--format") && !g_strcmp0(words[1], "json")))
+      options->format = FORMAT_JSON;
+  }
+  if (*words)
+    options->arguments = copy_list(out, words + 1);
+  return g_strv_builder_end(own);
+}
+
+static bool check_operands(const Command *command, const Options *options, Diag *diag) {
+  for (const char *const *path = options->paths; *path; path++)
+    if (**path == '-')
+      return refuse_option(command, *path, diag);
+  if (options->help)
+    return true;
+  if ((command->takes & TAKES_PROGRAM) && !options->paths[0])
+    return diag_fail(diag, DIAG_USAGE, (Span){0}, "name the program, as in `darn %s prog.c`",
+                     command->name);
+  if (options->arguments && options->arguments[0] && !(command->takes & TAKES_INPUT))
+    return diag_fail(diag, DIAG_USAGE, (Span){0},
+                     "`darn %s` takes the program's arguments from each test's NAME.args, not "
+                     "after `--`",
+                     command->name);
+  return true;
+}
+
+bool options_parse(Arena *out, const Command *command, char **words, Options *options, Diag *diag) {
+  *options = default_options();
+  g_auto(GStrv) own = own_words(out, words, options);
+  Given given[OPTION_COUNT] = {0};
+  g_autoptr(GOptionContext) context = context_new(out, command, given);
+  g_autoptr(GError) error = NULL;
+  if (!g_option_context_parse_strv(context, &own, &error)) {
+    error->message[0] = g_ascii_tolower(error->message[0]);
+    return diag_fail(diag, DIAG_USAGE, (Span){0}, "%s", error->message);
+  }
+  bool is_valid = true;
+  for (size_t i = 0; i < OPTION_COUNT; i++) {
+    is_valid = is_valid && set_option(out, &table[i], &given[i], options, diag);
+    g_strfreev(given[i].values);
+  }
+  if (!options->jobs)
+    options->jobs = g_get_num_processors();
+  options->paths = copy_list(out, own + 1);
+  return is_valid && check_operands(command, options, diag);
+}

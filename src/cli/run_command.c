@@ -1,0 +1,139 @@
+// darn run: what happens?
+#include "cli/cli.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { OUTPUT_BUFFER_SIZE = 64 * 1024, MOST_FAULTS = 100 };
+
+typedef struct {
+  Cli *cli;
+  bool is_json;
+  bool is_at_terminal;
+  bool line_is_open; // where a diagnostic would go, the program's last line has no newline yet
+  GString *output;   // both only for JSON
+  GString *error_output;
+  GArray *faults;
+} Run;
+
+static bool pass_on_output(void *context, const Output *output) {
+  Run *run = context;
+  Cli *cli = run->cli;
+  Bytes bytes = output->bytes;
+  if (cli->input_error.kind)
+    return false;
+  if (run->is_json) {
+    g_string_append_len(output->is_error ? run->error_output : run->output, bytes.data,
+                        (gssize)bytes.size);
+    return true;
+  }
+  if (bytes.size && (output->is_error || run->is_at_terminal))
+    run->line_is_open = bytes.data[bytes.size - 1] != '\n';
+  if (output->is_error) {
+    cli_write(cli, STDERR_FILENO, bytes);
+    return true;
+  }
+  g_string_append_len(cli->pending_output, bytes.data, (gssize)bytes.size);
+  if (cli->pending_output->len >= OUTPUT_BUFFER_SIZE ||
+      (run->is_at_terminal && memchr(bytes.data, '\n', bytes.size)))
+    cli_flush(cli);
+  return true;
+}
+
+static void add_fault(Run *run, const Diag *fault) {
+  g_array_append_vals(run->faults, fault, 1);
+  if (run->is_json)
+    return;
+  if (run->line_is_open)
+    cli_write(run->cli, STDERR_FILENO, bytes_of("\n"));
+  run->line_is_open = false;
+  cli_print_diag(run->cli, fault);
+}
+
+// A fault in a loop is told once.
+static bool keep_going(void *context, const Diag *fault) {
+  Run *run = context;
+  for (guint i = 0; i < run->faults->len; i++) {
+    const Diag *known = &g_array_index(run->faults, Diag, i);
+    if (known->kind == fault->kind && !memcmp(&known->span, &fault->span, sizeof(Span)))
+      return true;
+  }
+  if (run->cli->input_error.kind || run->faults->len + 1 == MOST_FAULTS)
+    return false;
+  add_fault(run, fault);
+  return true;
+}
+
+static void add_leaks(Run *run) {
+  g_autoptr(GArray) leaks = g_array_new(false, false, sizeof(Diag));
+  vm_find_leaks(run->cli->vm, leaks);
+  for (guint i = 0; i < leaks->len; i++)
+    add_fault(run, &g_array_index(leaks, Diag, i));
+}
+
+static void add_ending(Run *run, RunState state) {
+  Cli *cli = run->cli;
+  if (cli->input_error.kind) {
+    add_fault(run, &cli->input_error);
+  } else if (state == RUN_FAULTED) {
+    Diag fault = *vm_fault(cli->vm);
+    if (fault.kind == DIAG_TIME_LIMIT && watchdog_was_interrupted()) {
+      g_strlcpy(fault.message, "interrupted here", sizeof fault.message);
+      fault.help[0] = '\0';
+    }
+    add_fault(run, &fault);
+  } else if (cli->options.leaks) {
+    add_leaks(run);
+  }
+}
+
+// The first fault decides, since it may be the cause of the rest.
+static int exit_status(const Run *run) {
+  if (!run->faults->len)
+    return vm_exit_status(run->cli->vm) & 0xff;
+  if (watchdog_was_interrupted())
+    return STATUS_INTERRUPTED;
+  switch (diag_class(g_array_index(run->faults, Diag, 0).kind)) {
+  case DIAG_CLASS_UNDEFINED:
+    return STATUS_UNDEFINED;
+  case DIAG_CLASS_LIMIT:
+    return STATUS_LIMIT;
+  default:
+    return STATUS_CANNOT_START;
+  }
+}
+
+static json_t *run_json(const Run *run, bool has_exited) {
+  const Cli *cli = run->cli;
+  return json_pack("{ss so* sI so so so}", "status", run->faults->len ? "faulted" : "exited",
+                   "exit_status", has_exited ? json_integer(vm_exit_status(cli->vm) & 0xff) : NULL,
+                   "steps", (json_int_t)vm_steps(cli->vm), "stdout",
+                   report_json_bytes((Bytes){run->output->str, run->output->len}), "stderr",
+                   report_json_bytes((Bytes){run->error_output->str, run->error_output->len}),
+                   "errors", report_json_diags(cli->sources, run->faults));
+}
+
+int run_command(Cli *cli) {
+  RunSetup setup;
+  if (!cli_load_program(cli) || !cli_load_input(cli, &setup))
+    return cli_refuse(cli);
+  g_autoptr(GString) output = g_string_new(NULL);
+  g_autoptr(GString) error_output = g_string_new(NULL);
+  g_autoptr(GArray) faults = g_array_new(false, false, sizeof(Diag));
+  Run run = {.cli = cli,
+             .is_json = cli->options.format == FORMAT_JSON,
+             .is_at_terminal = isatty(STDOUT_FILENO),
+             .output = output,
+             .error_output = error_output,
+             .faults = faults};
+  Observer observer = {.context = &run,
+                       .output = pass_on_output,
+                       .fault = cli->options.keep_going ? keep_going : NULL};
+  vm_start(cli->vm, cli->code, &setup);
+  RunState state = vm_run(cli->vm, &observer);
+  cli_flush(cli);
+  add_ending(&run, state);
+  if (run.is_json)
+    cli_print_json(cli, run_json(&run, state == RUN_EXITED && !cli->input_error.kind));
+  return exit_status(&run);
+}

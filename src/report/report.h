@@ -1,0 +1,54 @@
+// A result as text for people, or as JSON.
+#ifndef DARN_REPORT_H
+#define DARN_REPORT_H
+
+#include "suite/suite.h"
+
+#include <jansson.h>
+
+// ---- Text ---------------------------------------------------------------------------------------
+
+typedef struct {
+  GString *text;
+  const Sources *sources; // may be NULL while nothing drawn has a span
+  bool has_colour;
+} Report;
+
+typedef enum { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_BAD, STYLE_GOOD, STYLE_NOTE } Style;
+
+// Appends text in which control characters, other than newlines in `format` itself, are escaped.
+// So the arguments may be the user's.
+void report_print(Report *report, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// Appends a piece of the user's source, with tabs expanded and control characters escaped.
+void report_source(Report *report, Style style, Bytes text);
+// "line 14", or "line 14 of list.c" where the program has several files.
+void report_line_name(Report *report, Span span);
+// "1 test", "2 tests".
+void report_count(Report *report, uint64_t count, const char *noun);
+
+void report_diag(Report *report, const Diag *diag);
+// "2 of 4 tests fail." or "All 4 tests pass.", with no newline.
+void report_tally(Report *report, uint32_t failed_count, uint32_t count);
+// A failed test, from "Test 3, input `4000`:" on.
+void report_story(Report *report, const Story *story);
+void report_results(Report *report, const Results *results);
+// Warns of files that belong to no test.
+void report_unpaired(Report *report, const Suite *suite);
+
+// ---- JSON ---------------------------------------------------------------------------------------
+// Each returns a new reference.
+
+// For all text that comes from the user. Once dumped, a byte that is not part of valid UTF-8 reads
+// \udc80 to \udcff, as in Python's "surrogateescape".
+json_t *report_json_bytes(Bytes bytes);
+json_t *report_json_text(const char *text);
+// {"file", "line", "column", "end_line", "end_column"}; empty for a span that is nowhere.
+json_t *report_json_span(const Sources *sources, Span span);
+json_t *report_json_diag(const Sources *sources, const Diag *diag);
+json_t *report_json_diags(const Sources *sources, const GArray *diags);
+json_t *report_json_story(const Sources *sources, const Story *story);
+json_t *report_json_results(const Sources *sources, const Results *results);
+// Appends `answer` with its "schema" and a newline, and releases it.
+void report_json_dump(GString *out, json_t *answer);
+
+#endif
