@@ -7,6 +7,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-O2 -g -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 add_compile_definitions(_GNU_SOURCE)
 
+option(DARN_TESTS "Build the tests" OFF)
+option(DARN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+if(DARN_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson)
 
@@ -20,3 +28,9 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(darn ${cli_sources})
 target_compile_definitions(darn PRIVATE DARN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(darn PRIVATE engine)
+install(TARGETS darn)
+
+if(DARN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,70 @@
+# Each target first installs the Debian packages that it lacks.
+
+BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libglib2.0-dev \
+                  libjansson-dev
+TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch
+LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
+BENCH_PACKAGES := python3 hyperfine valgrind time
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+# A regular expression that picks tests by name, as in `make test ONLY=run/`.
+ONLY ?= .
+
+INSTALL := scripts/install-packages
+CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+CTEST = ctest --test-dir $(BUILD) -j $(JOBS) -R '$(ONLY)' --no-tests=error --timeout 300 \
+        --output-on-failure --progress
+
+# The programs that darn is tested on are data: their layout and their bugs are the point.
+C_FILES = $(shell find src tests/unit bench -name '*.[ch]')
+TIDY_FILES = $(shell find src tests/unit -name '*.c')
+PYTHON_TOOLS = $(wildcard tests/runners/*.py bench/*.py)
+PYTHON_FILES = $(PYTHON_TOOLS) $(wildcard tests/*/*_test.py)
+
+.PHONY: all demo test test-build sanitize bless bench lint format clean
+.NOTPARALLEL:
+
+all:
+	@$(INSTALL) $(BUILD_PACKAGES)
+	@test -f $(BUILD)/build.ninja || $(CONFIGURE)
+	@cmake --build $(BUILD) -j $(JOBS) --target darn
+
+demo: all
+	cd examples/clock && $(abspath $(BUILD))/darn fix clock.c --tests tests
+
+test-build:
+	@$(INSTALL) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(CONFIGURE) -DDARN_TESTS=ON
+	@cmake --build $(BUILD) -j $(JOBS)
+
+test: test-build
+	$(CTEST)
+
+sanitize:
+	@$(MAKE) --no-print-directory test BUILD=build-sanitize \
+	  CMAKE_FLAGS='$(CMAKE_FLAGS) -DDARN_SANITIZE=ON'
+
+bless: test-build
+	DARN_BLESS=1 $(CTEST) -L golden
+
+bench: all
+	@$(INSTALL) $(BENCH_PACKAGES)
+	python3 bench/bench.py --darn $(BUILD)/darn
+
+lint: test-build
+	@$(INSTALL) $(LINT_PACKAGES)
+	@echo clang-format; clang-format-14 --dry-run --Werror $(C_FILES)
+	@echo shellcheck; shellcheck .ci/run $(INSTALL)
+	@echo black; black --quiet --check --diff --line-length 100 $(PYTHON_FILES)
+	@echo mypy; mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_TOOLS)
+	@echo clang-tidy; echo $(TIDY_FILES) | xargs -n 4 -P $(JOBS) clang-tidy-14 -p $(BUILD) --quiet \
+	  --extra-arg=-fno-caret-diagnostics
+
+format:
+	@$(INSTALL) clang-format-14 black
+	@clang-format-14 -i $(C_FILES)
+	@black --quiet --line-length 100 $(PYTHON_FILES)
+
+clean:
+	rm -rf build build-sanitize
