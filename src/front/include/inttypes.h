@@ -9,7 +9,8 @@ typedef struct {
 } imaxdiv_t;
 
 intmax_t imaxabs(intmax_t);
-imaxdiv_t imaxdiv(intmax_t, intmax_t);
+void *__darn_ldiv(void *, long, long);
+#define imaxdiv(dividend, divisor) (*(imaxdiv_t *)__darn_ldiv(&(imaxdiv_t){0}, dividend, divisor))
 intmax_t strtoimax(const char *, char **, int);
 uintmax_t strtoumax(const char *, char **, int);
 

@@ -67,9 +67,12 @@ void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, 
 int abs(int);
 long labs(long);
 long long llabs(long long);
-div_t div(int, int);
-ldiv_t ldiv(long, long);
-lldiv_t lldiv(long long, long long);
+// Library functions return only scalars, so these fill a struct that the caller makes.
+div_t *__darn_div(div_t *, int, int);
+void *__darn_ldiv(void *, long, long);
+#define div(dividend, divisor) (*__darn_div(&(div_t){0}, dividend, divisor))
+#define ldiv(dividend, divisor) (*(ldiv_t *)__darn_ldiv(&(ldiv_t){0}, dividend, divisor))
+#define lldiv(dividend, divisor) (*(lldiv_t *)__darn_ldiv(&(lldiv_t){0}, dividend, divisor))
 
 int mblen(const char *, size_t);
 int mbtowc(wchar_t *, const char *, size_t);
