@@ -1,0 +1,87 @@
+// The public face. Parsing runs on a thread of its own, because libclang recurses as deeply as the
+// source nests and so needs a stack sized for the nesting limit.
+#include "front/parse.h"
+
+#include <pthread.h>
+
+enum { BASE_STACK = 64 << 20, STACK_PER_LEVEL = 256 << 10, HIGHEST_NESTING = 10000 };
+
+struct Front {
+  FrontOptions options;
+  CXIndex index;
+};
+
+static FrontOptions with_defaults(const FrontOptions *given) {
+  FrontOptions options = given ? *given : (FrontOptions){0};
+  if (!options.most_source_size)
+    options.most_source_size = FRONT_DEFAULT_SOURCE_SIZE;
+  if (!options.most_nesting)
+    options.most_nesting = FRONT_DEFAULT_NESTING;
+  options.most_source_size = MIN(options.most_source_size, INT32_MAX);
+  options.most_nesting = MIN(options.most_nesting, HIGHEST_NESTING);
+  return options;
+}
+
+Front *front_new(const FrontOptions *options) {
+  Front *front = g_new0(Front, 1);
+  front->options = with_defaults(options);
+  return front;
+}
+
+void front_free(Front *front) {
+  if (front && front->index)
+    clang->disposeIndex(front->index);
+  g_free(front);
+}
+
+Sources *front_read(const FrontOptions *options, const char *const *paths, Diag *diag) {
+  g_autoptr(Sources) sources = sources_new();
+  for (; *paths; paths++) {
+    g_autoptr(Arena) arena = arena_new();
+    Bytes text;
+    if (!file_read(arena, *paths, with_defaults(options).most_source_size, &text, diag) ||
+        !screen_text(*paths, text, diag))
+      return NULL;
+    // Like `gcc *.c *.h`, which people type.
+    sources_add(sources, *paths, text, !g_str_has_suffix(*paths, ".h"));
+  }
+  return g_steal_pointer(&sources);
+}
+
+typedef struct {
+  Front *front;
+  Sources *sources;
+  GArray *errors;
+} Job;
+
+static void *run_job(void *data) {
+  Job *job = data;
+  return parse_program(&job->front->options, job->front->index, job->sources, job->errors);
+}
+
+Program *front_parse(Front *front, Sources *sources, GArray *errors) {
+  g_autoptr(GArray) kept = errors ? g_array_ref(errors) : g_array_new(false, false, sizeof(Diag));
+  Diag diag = {0};
+  if (!clang_load(&diag)) {
+    g_array_append_val(kept, diag);
+    return NULL;
+  }
+  if (!front->index)
+    front->index = clang->createIndex(false, false);
+  Job job = {front, sources, kept};
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes,
+                            BASE_STACK + (size_t)STACK_PER_LEVEL * front->options.most_nesting);
+  pthread_t thread;
+  int error = pthread_create(&thread, &attributes, run_job, &job);
+  pthread_attr_destroy(&attributes);
+  void *program = NULL;
+  if (error) {
+    diag_fail(&diag, DIAG_MEMORY_LIMIT, (Span){0}, "cannot start parsing: %s", g_strerror(error));
+    g_array_append_val(kept, diag);
+  } else {
+    pthread_join(thread, &program);
+  }
+  return program;
+}
