@@ -94,8 +94,8 @@ static const Type *declared_type(Parse *parse, CXCursor cursor, GPtrArray *lengt
 static Variable *add_local(Parse *parse, const CXCursor *cursor, Variable model) {
   model.function = parse->definition.function;
   Variable *variable = variable_add(parse, model);
-  g_hash_table_insert(parse->definition.locals,
-                      arena_copy(parse->scratch, cursor, sizeof *cursor), variable);
+  g_hash_table_insert(parse->definition.locals, arena_copy(parse->scratch, cursor, sizeof *cursor),
+                      variable);
   return variable;
 }
 

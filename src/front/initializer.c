@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   Parse *parse;
   GPtrArray *parts;
-  uint64_t end; // of the furthest part so far
+  uint64_t end;        // of the furthest part so far
   GHashTable *members; // for each union met, the index of its member that is set
 } Filling;
 
@@ -37,7 +37,8 @@ static bool is_full(const Level *level) {
 }
 
 static void advance(Level *level) {
-  level->index = level->place.type->kind == TYPE_UNION ? level->place.type->count : level->index + 1;
+  level->index =
+      level->place.type->kind == TYPE_UNION ? level->place.type->count : level->index + 1;
 }
 
 // A later initializer for the whole of an object overrides earlier ones for its parts.
@@ -102,8 +103,10 @@ static void add_part(Filling *filling, Place place, Node *value) {
     place.type = place.type->length ? place.type : value->type;
     forget(filling, place);
   }
-  Node model = {
-      .kind = NODE_PART, .type = place.type, .span = value->outer, .part = {place.offset, place.bits}};
+  Node model = {.kind = NODE_PART,
+                .type = place.type,
+                .span = value->outer,
+                .part = {place.offset, place.bits}};
   Node *part = MAKE(filling->parse, model, value);
   if (part)
     g_ptr_array_add(filling->parts, part);
@@ -294,7 +297,8 @@ Node *convert_initializer(Parse *parse, Variable *variable, CXCursor cursor) {
     if (string)
       add_part(&filling, (Place){.type = type}, string);
   }
-  const Field *last = type->kind == TYPE_STRUCT && type->count ? &type->fields[type->count - 1] : NULL;
+  const Field *last =
+      type->kind == TYPE_STRUCT && type->count ? &type->fields[type->count - 1] : NULL;
   if (last && last->type->kind == TYPE_ARRAY && !last->type->length && filling.end > type->size) {
     Type *enlarged = arena_copy(parse->out, type, sizeof *type);
     uint64_t element = MAX(last->type->target->size, 1);

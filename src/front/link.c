@@ -51,9 +51,8 @@ static Symbol *find_symbol(Parse *parse, const char *name, CXCursor declaration)
   Symbol *symbol = g_hash_table_lookup(table, name);
   if (!symbol) {
     symbol = ARENA_NEW(parse->scratch, Symbol);
-    *symbol = (Symbol){.name = arena_string(parse->out, name),
-                       .unit = parse->unit,
-                       .cursor = declaration};
+    *symbol = (Symbol){
+        .name = arena_string(parse->out, name), .unit = parse->unit, .cursor = declaration};
     g_hash_table_insert(table, (char *)symbol->name, symbol);
   }
   return symbol;

@@ -81,8 +81,9 @@ File *parse_file(Parse *parse, uint32_t file);
 bool parse_enter(Parse *parse, CXCursor cursor);
 Node *parse_leave(Parse *parse, Node *node);
 Node *parse_make(Parse *parse, Node model, Node *const *children, uint32_t count);
-#define MAKE(parse, model, ...) \
-  parse_make(parse, model, (Node *[]){__VA_ARGS__}, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
+#define MAKE(parse, model, ...)                     \
+  parse_make(parse, model, (Node *[]){__VA_ARGS__}, \
+             sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
 
 // ---- screen.c: what must not reach libclang -----------------------------------------------------
 

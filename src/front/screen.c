@@ -43,8 +43,9 @@ static char *included_name(const Lexed *lexed, uint32_t index) {
 static bool is_cplusplus_at(const Lexed *lexed, uint32_t index) {
   static const char *const pairs[][2] = {
       {"using", "namespace"}, {"std", ":"}, {"template", "<"}, {"cout", "<<"}, {"cin", ">>"}};
-  static const char *const headers[] = {"iostream", "bits/stdc++.h", "cstdio", "cstdlib", "cstring",
-                                        "cmath",    "vector",        "string", "algorithm"};
+  static const char *const headers[] = {"iostream", "bits/stdc++.h", "cstdio",
+                                        "cstdlib",  "cstring",       "cmath",
+                                        "vector",   "string",        "algorithm"};
   for (size_t pair = 0; pair < G_N_ELEMENTS(pairs); pair++)
     if (lexed_is(lexed, index, pairs[pair][0]) && lexed_is(lexed, index + 1, pairs[pair][1]))
       return true;
@@ -108,7 +109,8 @@ static bool screen_header(Screening *screening, const char *folder, const char *
   if (stat(path, &status) || S_ISDIR(status.st_mode))
     return false;
   if (!S_ISREG(status.st_mode))
-    return !parse_fail(parse, DIAG_FILE, blame, "cannot include %s: it is not a regular file", name);
+    return !parse_fail(parse, DIAG_FILE, blame, "cannot include %s: it is not a regular file",
+                       name);
   if (!g_hash_table_add(screening->seen, g_canonicalize_filename(path, NULL)))
     return true;
   g_autoptr(Arena) arena = arena_new();

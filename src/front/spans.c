@@ -79,7 +79,8 @@ void spans_record_macros(Parse *parse) {
       continue;
     if (!locate(parse, clang->getFileLocation, clang->getCursorLocation(cursors.items[index])).file)
       continue;
-    Macro macro = read_macro(parse, cursors.items[index], plain_extent(parse, cursors.items[index]));
+    Macro macro =
+        read_macro(parse, cursors.items[index], plain_extent(parse, cursors.items[index]));
     g_array_append_val(parse->macros, macro);
   }
 }

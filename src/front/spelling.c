@@ -83,8 +83,8 @@ static bool stand_apart(Parse *parse, const Node *parent, const Node *left, cons
 
 static bool begins_cleanly(Parse *parse, const Node *parent, uint32_t index, Edges outside) {
   const Node *child = parent->children[index];
-  const MacroUse *use = spans_use_around(
-      parse, (Span){child->span.file, child->span.begin, child->span.begin + 1});
+  const MacroUse *use =
+      spans_use_around(parse, (Span){child->span.file, child->span.begin, child->span.begin + 1});
   if (!use || use->span.begin != child->span.begin || child->outer.begin < child->span.begin)
     return true;
   const Node *previous = sibling(parent, index, -1);

@@ -102,7 +102,8 @@ Node *convert_block(Parse *parse, CXCursor cursor, Node *first) {
     nodes[count++] = first;
   for (uint32_t index = 0; index < children.count; index++)
     nodes[count++] = convert_statement(parse, children.items[index]);
-  return parse_make(parse, (Node){.kind = NODE_BLOCK, .span = span_of(parse, cursor)}, nodes, count);
+  return parse_make(parse, (Node){.kind = NODE_BLOCK, .span = span_of(parse, cursor)}, nodes,
+                    count);
 }
 
 static Node *dispatch(Parse *parse, CXCursor cursor) {

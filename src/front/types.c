@@ -12,10 +12,10 @@ static const Type unsigned_long_long = {
 
 static const Type *basic_type(enum CXTypeKind kind) {
   static const Scalar scalars[] = {
-      [CXType_Bool] = SCALAR_BOOL,  [CXType_Char_S] = SCALAR_I8,     [CXType_UChar] = SCALAR_U8,
-      [CXType_Short] = SCALAR_I16,  [CXType_UShort] = SCALAR_U16,    [CXType_Int] = SCALAR_I32,
-      [CXType_UInt] = SCALAR_U32,   [CXType_Long] = SCALAR_I64,      [CXType_ULong] = SCALAR_U64,
-      [CXType_Float] = SCALAR_F32,  [CXType_LongDouble] = SCALAR_F80, [CXType_Double] = SCALAR_F64};
+      [CXType_Bool] = SCALAR_BOOL, [CXType_Char_S] = SCALAR_I8,      [CXType_UChar] = SCALAR_U8,
+      [CXType_Short] = SCALAR_I16, [CXType_UShort] = SCALAR_U16,     [CXType_Int] = SCALAR_I32,
+      [CXType_UInt] = SCALAR_U32,  [CXType_Long] = SCALAR_I64,       [CXType_ULong] = SCALAR_U64,
+      [CXType_Float] = SCALAR_F32, [CXType_LongDouble] = SCALAR_F80, [CXType_Double] = SCALAR_F64};
   switch (kind) {
   case CXType_Void:
     return type_of_scalar(SCALAR_NONE);
