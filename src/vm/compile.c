@@ -1,0 +1,113 @@
+// A whole program to bytecode: linking to the library, the boot routine, and overlays.
+#include "vm/code.h"
+
+static const Routine *link_to_library(Arena *out, const Function *function, Diag *diag) {
+  const LibraryFunction *library = library_find(function->name);
+  if (library) {
+    Routine *routine = ARENA_NEW(out, Routine);
+    *routine = (Routine){.function = function, .library = library};
+    return routine;
+  }
+  diag_fail(diag, DIAG_LINK, function->span,
+            "`%s` is not defined, in the program or in darn's C library", function->name);
+  const char *nearest = library_nearest(function->name);
+  if (nearest)
+    diag_help(diag, "did you mean `%s`?", nearest);
+  return NULL;
+}
+
+static Instruction boot_call(Arena *out, CallSite site, Scalar result, uint32_t window) {
+  Instruction call = {.op = OP_CALL,
+                      .scalar = result,
+                      .a = window * sizeof(Value),
+                      .site = arena_copy(out, &site, sizeof site)};
+  call.entry = 2 * dispatch_handler(&call);
+  return call;
+}
+
+// `vm_start` puts main's arguments in registers 2 to 4, so that its result lands where `exit`,
+// whose routine comes after the program's, expects its argument.
+static const Routine *boot_routine(Arena *out, const Program *program, const Function *entry) {
+  enum { COUNT = 3, FIRST_FREE = 5 };
+  static const Scalar scalars[] = {SCALAR_I32, SCALAR_POINTER, SCALAR_POINTER};
+  const Instruction instructions[COUNT] = {
+      boot_call(out, (CallSite){.function = 1 + program->initializer->index}, SCALAR_NONE,
+                FIRST_FREE),
+      boot_call(out, (CallSite){1 + entry->index, 3, scalars, false}, SCALAR_I32, 1),
+      boot_call(out, (CallSite){1 + program->function_count, 1, scalars, false}, SCALAR_NONE, 0),
+  };
+  Origin *origins = ARENA_ARRAY(out, Origin, COUNT);
+  for (uint32_t index = 0; index < COUNT; index++)
+    origins[index] = (Origin){.node = entry->body, .step = entry->body};
+  Routine *routine = ARENA_NEW(out, Routine);
+  *routine = (Routine){.function = entry,
+                       .body = entry->body,
+                       .count = COUNT,
+                       .instructions = arena_copy(out, instructions, sizeof instructions),
+                       .origins = origins,
+                       .register_count = FIRST_FREE + 1};
+  return routine;
+}
+
+// GNU C lets a static struct's initializer fill its flexible array.
+static const uint64_t *static_sizes(Arena *out, const Program *program) {
+  uint64_t *sizes = ARENA_ARRAY(out, uint64_t, program->static_count);
+  for (uint32_t index = 0; index < program->static_count; index++)
+    sizes[index] = program->statics[index]->type->size;
+  const Node *body = program->initializer->body;
+  for (NodeId id = body->id; id <= body->last; id++) {
+    const Node *part = program->nodes[id];
+    if (part->kind != NODE_PART || part->part.bits)
+      continue;
+    const Node *declare = tree_parent(program, tree_parent(program, part));
+    if (declare->kind != NODE_DECLARE || !declare->variable->is_static)
+      continue;
+    const Type *type = part->type->size ? part->type : part->children[0]->type;
+    uint64_t *size = &sizes[declare->variable->index];
+    *size = MAX(*size, part->part.offset + type->size);
+  }
+  return sizes;
+}
+
+const Code *vm_compile(Arena *out, const Program *program, Diag *diag) {
+  Code *code = ARENA_NEW(out, Code);
+  code->program = program;
+  code->routines = ARENA_ARRAY(out, const Routine *, program->function_count + 1);
+  for (uint32_t index = 0; index < program->function_count; index++) {
+    const Function *function = program->functions[index];
+    code->routines[index] = function->body ? lower_function(out, code, function, function->body)
+                                           : link_to_library(out, function, diag);
+    g_assert(code->routines[index] || !function->body);
+    if (!code->routines[index])
+      return NULL;
+  }
+  Routine finish = {.library = library_find("exit")};
+  code->routines[program->function_count] = arena_copy(out, &finish, sizeof finish);
+  const Function *entry = tree_find_function(program, "main");
+  code->boot = entry ? boot_routine(out, program, entry) : NULL;
+  code->static_sizes = static_sizes(out, program);
+  return code;
+}
+
+const Code *vm_compile_overlay(Arena *out, const Code *base, const Substitution *substitutions,
+                               uint32_t count) {
+  const Program *program = base->program;
+  Code *code = arena_copy(out, base, sizeof *base);
+  code->routines =
+      arena_copy(out, base->routines, (program->function_count + 1) * sizeof(Routine *));
+  for (uint32_t index = 0; index < count; index++) {
+    const Function *function = tree_function_of(program, substitutions[index].target->id);
+    const Routine **routine = &code->routines[function->index];
+    if (*routine != base->routines[function->index])
+      continue;
+    const Node *body = tree_substitute(out, function, substitutions, count);
+    *routine = body ? lower_function(out, code, function, body) : NULL;
+    if (!*routine)
+      return NULL;
+  }
+  return code;
+}
+
+const Program *vm_code_program(const Code *code) {
+  return code->program;
+}
