@@ -101,6 +101,10 @@ GHashTable *cursor_table_new(void) {
   return g_hash_table_new(hash_cursor, same_cursor);
 }
 
+void *cursor_place(CXCursor cursor) {
+  return GUINT_TO_POINTER(clang->getCursorLocation(cursor).int_data);
+}
+
 CXType clang_bare_type(CXType type) {
   type = clang->getCanonicalType(type);
   return type.kind == CXType_Invalid ? type : clang->getUnqualifiedType(type);

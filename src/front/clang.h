@@ -82,7 +82,6 @@
   X(isExpression)                 \
   X(isFunctionTypeVariadic)       \
   X(parseTranslationUnit2)        \
-  X(toggleCrashRecovery)          \
   X(tokenize)                     \
   X(visitChildren)
 
@@ -110,6 +109,8 @@ Cursors cursor_fields(Arena *out, CXType record);
 const char *clang_text(Arena *out, CXString string);
 // Keyed by `CXCursor *`, for declarations.
 GHashTable *cursor_table_new(void);
+// A key for a statement or an expression, which can have unequal cursors but has one location.
+void *cursor_place(CXCursor cursor);
 // Without typedefs and qualifiers.
 CXType clang_bare_type(CXType type);
 

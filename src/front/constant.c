@@ -15,6 +15,22 @@ bool fold_integer(CXCursor cursor, int64_t *value) {
   return is_integer;
 }
 
+void refuse_variables(Parse *parse, CXCursor cursor, const char *role) {
+  if (cursor.kind == CXCursor_UnaryExpr || !parse_enter(parse, cursor))
+    return;
+  if (cursor.kind == CXCursor_DeclRefExpr &&
+      clang->getCursorReferenced(cursor).kind == CXCursor_VarDecl)
+    parse_fail(parse, DIAG_COMPILE, span_of(parse, cursor),
+               "%s must be a constant, and `%s` is a variable", role, disguise_name(parse, cursor));
+  Cursors operands = cursor_operands(parse->scratch, cursor);
+  bool is_arithmetic = cursor.kind != CXCursor_CallExpr && cursor.kind != CXCursor_MemberRefExpr &&
+                       cursor.kind != CXCursor_GenericSelectionExpr &&
+                       cursor.kind != CXCursor_ConditionalOperator;
+  for (uint32_t index = 0; is_arithmetic && index < operands.count; index++)
+    refuse_variables(parse, operands.items[index], role);
+  parse_leave(parse, NULL);
+}
+
 static bool fold_floating(CXCursor cursor, long double *value) {
   CXEvalResult result = clang->Cursor_Evaluate(cursor);
   if (!result)
@@ -151,13 +167,11 @@ static Node *variable_sizeof(Parse *parse, CXCursor cursor, Node model) {
     if (!model.measured)
       return parse_unsupported(parse, cursor, "sizeof of this variable-length array type");
     // The sizes come innermost first, and then the variable ones come again.
-    g_autoptr(GHashTable) seen = cursor_table_new();
-    for (uint32_t index = 0; index < operands.count; index++) {
-      CXCursor size = operands.items[index];
-      bool is_written = span_contains(model.span, span_of(parse, size));
-      if (is_written && g_hash_table_add(seen, (CXCursor *)&operands.items[index]))
-        model.measured = convert_variable_array(parse, model.measured, size, first);
-    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (uint32_t index = 0; index < operands.count; index++)
+      if (g_hash_table_add(seen, cursor_place(operands.items[index])))
+        model.measured =
+            convert_variable_array(parse, model.measured, operands.items[index], first);
   }
   return convert_after_lengths(parse, first, parse_make(parse, model, NULL, 0));
 }

@@ -88,6 +88,9 @@ static const Type *declared_type(Parse *parse, CXCursor cursor, GPtrArray *lengt
   if (sizes.count && cursor.kind == CXCursor_VarDecl &&
       !clang->Cursor_isNull(clang->Cursor_getVarDeclInitializer(cursor)))
     sizes.count--;
+  CXType type = clang->getCursorType(cursor);
+  if (sizes.count && type.kind == CXType_ConstantArray && cursor.kind == CXCursor_VarDecl)
+    refuse_variables(parse, sizes.items[sizes.count - 1], "this array's length");
   return convert_written_type(parse, cursor, sizes, lengths);
 }
 

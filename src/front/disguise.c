@@ -45,11 +45,23 @@ static bool disguise_character(Parse *parse, Span span) {
   return changed;
 }
 
+// gcc lets a global take the name of a library function whose header is not included.
+static bool hide_builtin(Parse *parse, Span name) {
+  char *flag = arena_printf(parse->scratch, "-fno-builtin-%.*s",
+                            BYTES_ARGUMENTS(sources_text(parse->sources, name)));
+  if (g_ptr_array_find_with_equal_func(parse->unit->arguments, flag, g_str_equal, NULL))
+    return false;
+  g_ptr_array_add(parse->unit->arguments, flag);
+  return true;
+}
+
 static bool disguise_error(Parse *parse, const Diag *error) {
   if (!error->span.file)
     return false;
   if (g_str_has_prefix(error->message, "conflicting types for"))
     return disguise_early_calls(parse, error);
+  if (g_str_has_suffix(error->message, "as different kind of symbol"))
+    return hide_builtin(parse, error->span);
   if (g_str_has_prefix(error->message, "character too large for enclosing"))
     return disguise_character(parse, error->span);
   if (strstr(error->message, "parameter of 'main'") || strstr(error->message, ") for 'main'"))

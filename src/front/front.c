@@ -3,8 +3,10 @@
 #include "front/parse.h"
 
 #include <pthread.h>
+#include <signal.h>
 
 enum { BASE_STACK = 64 << 20, STACK_PER_LEVEL = 256 << 10, HIGHEST_NESTING = 10000 };
+enum { SIGNAL_STACK = 128 << 10 };
 
 struct Front {
   FrontOptions options;
@@ -54,9 +56,26 @@ typedef struct {
   GArray *errors;
 } Job;
 
+// Macros can hide depth from the screening. libclang then recovers from overflowing the stack, but
+// only if its handler has another stack to run on.
 static void *run_job(void *data) {
   Job *job = data;
-  return parse_program(&job->front->options, job->front->index, job->sources, job->errors);
+  char spare[SIGNAL_STACK];
+  stack_t previous;
+  sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, &previous);
+  Program *program =
+      parse_program(&job->front->options, job->front->index, job->sources, job->errors);
+  sigaltstack(&previous, NULL);
+  return program;
+}
+
+static CXIndex create_index(void) {
+  CXIndex index = clang->createIndex(false, false);
+  struct sigaction action;
+  sigaction(SIGSEGV, NULL, &action);
+  action.sa_flags |= SA_ONSTACK;
+  sigaction(SIGSEGV, &action, NULL);
+  return index;
 }
 
 Program *front_parse(Front *front, Sources *sources, GArray *errors) {
@@ -67,7 +86,7 @@ Program *front_parse(Front *front, Sources *sources, GArray *errors) {
     return NULL;
   }
   if (!front->index)
-    front->index = clang->createIndex(false, false);
+    front->index = create_index();
   Job job = {front, sources, kept};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

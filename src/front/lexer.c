@@ -165,6 +165,10 @@ bool lexed_is(const Lexed *lexed, uint32_t index, const char *text) {
   return bytes_is(lexed_text(lexed, index), text);
 }
 
+bool lexed_is_directive(const Lexed *lexed, uint32_t index, const char *name) {
+  return lexed_is(lexed, index, "#") && lexed_is(lexed, index + 1, name);
+}
+
 int lexed_bracket(const Lexed *lexed, uint32_t index) {
   switch (lexed_text(lexed, index).data[0]) {
   case '(':

@@ -16,6 +16,8 @@ Lexed lexer_split(Arena *out, Bytes text, uint32_t file);
 // Empty past either end.
 Bytes lexed_text(const Lexed *lexed, uint32_t index);
 bool lexed_is(const Lexed *lexed, uint32_t index, const char *text);
+// Whether `#` and then `name` start at `index`.
+bool lexed_is_directive(const Lexed *lexed, uint32_t index, const char *name);
 // 1 for an opening bracket of any kind, -1 for a closing one, else 0.
 int lexed_bracket(const Lexed *lexed, uint32_t index);
 // The first token from `index` on that is `text` outside brackets, or closes an earlier bracket.

@@ -147,11 +147,12 @@ static Symbol *resolve(Parse *parse, const char *name, CXCursor reference, CXCur
 
 Function *link_function(Parse *parse, CXCursor reference, CXCursor declaration) {
   const char *name = disguise_name(parse, reference);
-  if (g_str_has_prefix(name, "__builtin_"))
-    name += strlen("__builtin_");
   Function *function = resolve(parse, name, reference, declaration)->function;
   if (function && !function->span.file)
     function->span = span_of_name(parse, reference);
+  // `__builtin_X` is the library's X, even where the program has an X of its own.
+  if (function && !function->body && g_str_has_prefix(function->name, "__builtin_"))
+    function->name += strlen("__builtin_");
   return function;
 }
 

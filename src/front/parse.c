@@ -61,6 +61,12 @@ Node *parse_make(Parse *parse, Node model, Node *const *children, uint32_t count
   if (node_is_expression(&model))
     model.span = span_around_children(parse, model.span, children, count);
   Node *node = tree_make(parse->out, &model, (const Node *const *)children, count);
+  // libclang took the function for one that returns int, which is how it was called.
+  bool stores = model.kind == NODE_DECLARE || model.kind == NODE_PART;
+  for (uint32_t index = 0; (!node || stores) && index < count; index++)
+    if (children[index] && children[index]->type == type_of_scalar(SCALAR_NONE))
+      return parse_fail(parse, DIAG_COMPILE, children[index]->span,
+                        "this uses the result of a function that returns none");
   if (!node)
     parse_fail(parse, DIAG_UNSUPPORTED, model.span,
                "darn does not support this operation on operands of these types");

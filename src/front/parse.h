@@ -18,15 +18,15 @@ typedef struct {
 typedef struct {
   CXTranslationUnit handle;
   Cursors cursors;      // at file scope
+  GPtrArray *arguments; // for libclang
   GHashTable *files;    // CXFile to file number
   GHashTable *types;    // by the identity of the bare CXType
   GHashTable *internal; // name to Symbol, for what is `static`
 } Unit;
 
 typedef struct {
-  Span span;           // the name and any arguments
-  uint32_t enclosing;  // 1 + the index of the use in whose arguments it lies, or 0
-  bool ends_statement; // the macro's body ends with `;`
+  Span span;          // the name and any arguments
+  uint32_t enclosing; // 1 + the index of the use in whose arguments it lies, or 0
 } MacroUse;
 
 // The declaration at file scope that is being converted.
@@ -85,10 +85,12 @@ Node *parse_make(Parse *parse, Node model, Node *const *children, uint32_t count
   parse_make(parse, model, (Node *[]){__VA_ARGS__}, \
              sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
 
-// ---- screen.c: what must not reach libclang -----------------------------------------------------
+// ---- screen.c, expansion.c: what must not reach libclang ----------------------------------------
 
 bool screen_text(const char *path, Bytes text, Diag *diag);
 void screen_sources(Parse *parse);
+// Faults are reported at `blame` unless that is nowhere.
+void screen_expansion(Parse *parse, const Lexed *lexed, Span blame);
 // Whether the file, which failed to compile, is C++; if so, says so in `diag`.
 bool screen_is_cplusplus(const Lexed *lexed, Diag *diag);
 
@@ -156,6 +158,8 @@ int type_find_field(const Type *record, const char *name);
 
 // False unless libclang can fold it, which drops side effects.
 bool fold_integer(CXCursor cursor, int64_t *value);
+// Fails where clang took a `const` variable for a constant, which gcc does not.
+void refuse_variables(Parse *parse, CXCursor cursor, const char *role);
 // A literal, or any expression that folds to a number; else NULL, without failing.
 Node *convert_constant(Parse *parse, CXCursor cursor);
 Node *convert_string(Parse *parse, CXCursor cursor);

@@ -11,24 +11,19 @@ typedef struct {
   uint32_t next_selection;
 } Pairing;
 
-// The same statement can have unequal cursors, but it has one location.
-static void *identity(CXCursor cursor) {
-  return GUINT_TO_POINTER(clang->getCursorLocation(cursor).int_data);
-}
-
 static enum CXChildVisitResult pair(CXCursor cursor, CXCursor parent, CXClientData data) {
   (void)parent;
   Pairing *pairing = data;
   Definition *definition = &pairing->parse->definition;
   bool is_loop = cursor.kind == CXCursor_ForStmt;
   if ((is_loop || cursor.kind == CXCursor_GenericSelectionExpr) &&
-      !g_hash_table_contains(definition->printed_tokens, identity(cursor))) {
+      !g_hash_table_contains(definition->printed_tokens, cursor_place(cursor))) {
     uint32_t *next = is_loop ? &pairing->next_loop : &pairing->next_selection;
     while (*next < definition->printed.count &&
            !lexed_is(&definition->printed, *next, is_loop ? "for" : "_Generic"))
       ++*next;
     *next += 2;
-    g_hash_table_insert(definition->printed_tokens, identity(cursor), GUINT_TO_POINTER(*next));
+    g_hash_table_insert(definition->printed_tokens, cursor_place(cursor), GUINT_TO_POINTER(*next));
   }
   return CXChildVisit_Recurse;
 }
@@ -42,7 +37,7 @@ static uint32_t printed_token(Parse *parse, CXCursor cursor) {
     definition->printed = lexer_split(parse->scratch, bytes_of(text), 0);
     clang->visitChildren(definition->cursor, pair, &(Pairing){.parse = parse});
   }
-  return GPOINTER_TO_UINT(g_hash_table_lookup(definition->printed_tokens, identity(cursor)));
+  return GPOINTER_TO_UINT(g_hash_table_lookup(definition->printed_tokens, cursor_place(cursor)));
 }
 
 void printed_for_parts(Parse *parse, CXCursor loop, bool present[3]) {

@@ -30,11 +30,9 @@ bool screen_text(const char *path, Bytes text, Diag *diag) {
   return true;
 }
 
-// The name in an #include whose `#` is token `index`, or NULL.
-static char *included_name(const Lexed *lexed, uint32_t index) {
-  if (!lexed_is(lexed, index, "#") || !lexed_is(lexed, index + 1, "include"))
-    return NULL;
-  const char *name = lexed_text(lexed, index + 2).data;
+// The name between the quotes or angle brackets that start at token `index`, or NULL.
+static char *header_name(const Lexed *lexed, uint32_t index) {
+  const char *name = lexed_text(lexed, index).data;
   if (name[0] != '"' && name[0] != '<')
     return NULL;
   return g_strndup(name + 1, strcspn(name + 1, "\">\r\n"));
@@ -49,7 +47,7 @@ static bool is_cplusplus_at(const Lexed *lexed, uint32_t index) {
   for (size_t pair = 0; pair < G_N_ELEMENTS(pairs); pair++)
     if (lexed_is(lexed, index, pairs[pair][0]) && lexed_is(lexed, index + 1, pairs[pair][1]))
       return true;
-  g_autofree char *name = included_name(lexed, index);
+  g_autofree char *name = lexed_is(lexed, index - 1, "include") ? header_name(lexed, index) : NULL;
   for (size_t header = 0; name && header < G_N_ELEMENTS(headers); header++)
     if (!strcmp(name, headers[header]))
       return true;
@@ -64,32 +62,37 @@ bool screen_is_cplusplus(const Lexed *lexed, Diag *diag) {
   return false;
 }
 
+typedef struct {
+  uint32_t base;   // the depth just inside the bracket
+  uint32_t commas; // these nest as operators, unless they turn out to be in a braced list
+} Bracket;
+
 // Estimates the depth at each token as the operators and keywords since its statement or list item
 // began, in each bracket that is open.
 static void screen_nesting(Parse *parse, const Lexed *lexed, Span blame) {
-  g_autoptr(GArray) outside = g_array_new(false, false, sizeof(uint32_t));
-  uint32_t base = 0;
+  g_autoptr(GArray) outside = g_array_new(false, false, sizeof(Bracket));
+  Bracket open = {0};
   uint32_t depth = 0;
   for (uint32_t index = 0; index < lexed->count && !parse->failed; index++) {
     const Token *token = &lexed->tokens[index];
     char first = lexed->text.data[token->span.begin];
-    int bracket = lexed_bracket(lexed, index);
-    if (bracket > 0) {
-      g_array_append_val(outside, base);
-      base = ++depth;
-    } else if (bracket < 0 && outside->len) {
-      depth = base;
-      base = g_array_index(outside, uint32_t, outside->len - 1);
+    depth += token->kind == TOKEN_PUNCTUATION || token->kind == TOKEN_KEYWORD;
+    uint32_t commas = first == ';' || first == ')' || first == ']' ? open.commas : 0;
+    if ((depth + commas) / NESTING_SLACK > parse->options.most_nesting)
+      parse_fail(parse, DIAG_NESTING_LIMIT, blame.file ? blame : token->span,
+                 "the code is nested more than %u levels deep", parse->options.most_nesting);
+    open.commas = first == ';' || first == '#' ? 0 : open.commas + (first == ',');
+    if (lexed_bracket(lexed, index) > 0) {
+      g_array_append_val(outside, open);
+      open = (Bracket){depth, 0};
+    } else if (lexed_bracket(lexed, index) < 0 && outside->len) {
+      depth = open.base;
+      open = g_array_index(outside, Bracket, outside->len - 1);
       g_array_set_size(outside, outside->len - 1);
-    } else {
-      depth += token->kind == TOKEN_PUNCTUATION || token->kind == TOKEN_KEYWORD;
     }
     bool ends_item = first == ';' || first == '}' || first == ',' || first == '#';
     if (ends_item && !lexed_is(lexed, index + 1, "else"))
-      depth = base;
-    if (depth / NESTING_SLACK > parse->options.most_nesting)
-      parse_fail(parse, DIAG_NESTING_LIMIT, blame.file ? blame : token->span,
-                 "the code is nested more than %u levels deep", parse->options.most_nesting);
+      depth = open.base;
   }
 }
 
@@ -130,13 +133,24 @@ static bool screen_header(Screening *screening, const char *folder, const char *
 static void screen_file(Screening *screening, const char *path, const Lexed *lexed, Span blame) {
   Parse *parse = screening->parse;
   screen_nesting(parse, lexed, blame);
+  screen_expansion(parse, lexed, blame);
+  // After `#include NAME`, any macro that looks like a header's name may be one.
+  bool computes_names = false;
+  for (uint32_t index = 0; index + 2 < lexed->count; index++)
+    computes_names |= lexed_is_directive(lexed, index, "include") &&
+                      lexed->tokens[index + 2].kind == TOKEN_IDENTIFIER;
   g_autofree char *folder = g_path_get_dirname(path);
   for (uint32_t index = 0; index < lexed->count && !parse->failed; index++) {
-    g_autofree char *name = included_name(lexed, index);
+    uint32_t at = index + 2;
+    if (computes_names && lexed_is_directive(lexed, index, "define"))
+      at++;
+    else if (!lexed_is_directive(lexed, index, "include"))
+      continue;
+    g_autofree char *name = header_name(lexed, at);
     if (!name)
       continue;
-    Span span = blame.file ? blame : lexed->tokens[index + 2].span;
-    bool looks_nearby = !lexed_is(lexed, index + 2, "<") || g_path_is_absolute(name);
+    Span span = blame.file ? blame : lexed->tokens[at].span;
+    bool looks_nearby = !lexed_is(lexed, at, "<") || g_path_is_absolute(name);
     bool found = looks_nearby && screen_header(screening, folder, name, span);
     for (const char *const *other = parse->options.include_folders; !found && other && *other;
          other++)

@@ -63,25 +63,17 @@ static Macro read_macro(Parse *parse, CXCursor definition, Span extent) {
 void spans_record_macros(Parse *parse) {
   Cursors cursors = parse->unit->cursors;
   for (uint32_t index = 0; index < cursors.count; index++) {
-    if (cursors.items[index].kind != CXCursor_MacroExpansion)
+    CXCursor cursor = cursors.items[index];
+    if ((cursor.kind != CXCursor_MacroExpansion && cursor.kind != CXCursor_MacroDefinition) ||
+        !locate(parse, clang->getFileLocation, clang->getCursorLocation(cursor)).file)
       continue;
-    MacroUse use = {.span = plain_extent(parse, cursors.items[index])};
-    if (!use.span.file)
-      continue;
-    CXCursor definition = clang->getCursorReferenced(cursors.items[index]);
-    Span extent = plain_extent(parse, definition);
-    use.ends_statement =
-        extent.end && parse_file(parse, extent.file)->lexed.text.data[extent.end - 1] == ';';
-    g_array_append_val(parse->uses, use);
-  }
-  for (uint32_t index = 0; index < cursors.count; index++) {
-    if (cursors.items[index].kind != CXCursor_MacroDefinition)
-      continue;
-    if (!locate(parse, clang->getFileLocation, clang->getCursorLocation(cursors.items[index])).file)
-      continue;
-    Macro macro =
-        read_macro(parse, cursors.items[index], plain_extent(parse, cursors.items[index]));
-    g_array_append_val(parse->macros, macro);
+    if (cursor.kind == CXCursor_MacroExpansion) {
+      MacroUse use = {.span = plain_extent(parse, cursor)};
+      g_array_append_val(parse->uses, use);
+    } else {
+      Macro macro = read_macro(parse, cursor, plain_extent(parse, cursor));
+      g_array_append_val(parse->macros, macro);
+    }
   }
 }
 
@@ -219,9 +211,8 @@ Span span_of(Parse *parse, CXCursor cursor) {
 
 Span span_with_semicolon(Parse *parse, Span span) {
   const Lexed *lexed = &parse_file(parse, span.file)->lexed;
-  const MacroUse *use = spans_use_around(parse, (Span){span.file, span.end - 1, span.end});
   uint32_t next = lexed_at(lexed, span.end);
-  if (lexed_is(lexed, next, ";") && !(use && use->span.end == span.end && use->ends_statement))
+  if (lexed_is(lexed, next, ";"))
     span.end = lexed->tokens[next].span.end;
   return span;
 }

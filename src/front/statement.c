@@ -69,6 +69,7 @@ static Node *labelled(Parse *parse, CXCursor cursor, Node model, Cursors childre
 
 static Node *case_label(Parse *parse, CXCursor cursor, Cursors children) {
   Node model = {.kind = NODE_CASE};
+  refuse_variables(parse, children.items[0], "a case label");
   if (!fold_integer(children.items[0], &model.range.low) ||
       !fold_integer(children.items[children.count - 2], &model.range.high))
     return parse_unsupported(parse, cursor, "this case label");
@@ -100,8 +101,13 @@ Node *convert_block(Parse *parse, CXCursor cursor, Node *first) {
   uint32_t count = 0;
   if (first)
     nodes[count++] = first;
-  for (uint32_t index = 0; index < children.count; index++)
-    nodes[count++] = convert_statement(parse, children.items[index]);
+  for (uint32_t index = 0; index < children.count && !parse->failed; index++) {
+    Node *node = convert_statement(parse, children.items[index]);
+    // Where a macro ends with `;` and another follows its use, the statement has taken that one.
+    if (!node || node->kind != NODE_EMPTY || !count ||
+        !span_contains(nodes[count - 1]->span, node->span))
+      nodes[count++] = node;
+  }
   return parse_make(parse, (Node){.kind = NODE_BLOCK, .span = span_of(parse, cursor)}, nodes,
                     count);
 }

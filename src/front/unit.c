@@ -10,7 +10,10 @@ enum { MOST_ROUNDS = 8 };
 static const char *const fixed_arguments[] = {
     "-xc",
     "-std=gnu17",
-    "--target=x86_64-unknown-linux-gnu",
+    // Laid out as on Linux, but libclang does not search the host for a toolchain at each parse.
+    "--target=x86_64-unknown-none-elf",
+    "-D__linux__",
+    "-D__unix__",
     "-nostdinc",
     "-isystem",
     GUEST_FOLDER,
@@ -90,12 +93,16 @@ static bool run_libclang(Parse *parse, uint32_t file) {
   Unit *unit = parse->unit;
   g_clear_pointer(&unit->handle, clang->disposeTranslationUnit);
   g_hash_table_remove_all(unit->files);
-  g_autoptr(GPtrArray) arguments = make_arguments(parse);
+  const GPtrArray *arguments = unit->arguments;
   g_autoptr(GArray) unsaved = make_unsaved_files(parse);
   enum CXErrorCode error = clang->parseTranslationUnit2(
       parse->index, parse_file(parse, file)->name, (const char *const *)arguments->pdata,
       (int)arguments->len, (struct CXUnsavedFile *)unsaved->data, unsaved->len,
       CXTranslationUnit_DetailedPreprocessingRecord, &unit->handle);
+  if (error == CXError_Crashed)
+    return parse_fail(parse, DIAG_NESTING_LIMIT, (Span){0},
+                      "libclang gave up on %s, most likely because it is nested too deeply",
+                      sources_file(parse->sources, file)->path);
   if (error)
     return parse_fail(parse, DIAG_COMPILE, (Span){0}, "libclang could not parse %s",
                       sources_file(parse->sources, file)->path);
@@ -114,6 +121,7 @@ static void report_errors(Parse *parse, uint32_t file, const GArray *errors) {
 
 void unit_parse(Parse *parse, uint32_t file) {
   Unit *unit = ARENA_NEW(parse->scratch, Unit);
+  unit->arguments = make_arguments(parse);
   unit->files = g_hash_table_new(NULL, NULL);
   unit->types = g_hash_table_new(NULL, NULL);
   unit->internal = g_hash_table_new(g_str_hash, g_str_equal);
@@ -136,6 +144,7 @@ void unit_parse(Parse *parse, uint32_t file) {
 
 void unit_free(Unit *unit) {
   g_clear_pointer(&unit->handle, clang->disposeTranslationUnit);
+  g_ptr_array_unref(unit->arguments);
   g_hash_table_unref(unit->files);
   g_hash_table_unref(unit->types);
   g_hash_table_unref(unit->internal);
