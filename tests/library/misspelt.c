@@ -1,0 +1,5 @@
+// $ darn run {}
+// says: `printf`
+int main(void) {
+  prinf("hello\n"); // finds: link
+}

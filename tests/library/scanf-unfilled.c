@@ -1,0 +1,10 @@
+// $ darn run {}
+// twin: %d %d => %d,%d
+// says: scanf
+#include <stdio.h>
+
+int main(void) {
+  int width, height;
+  scanf("%d %d", &width, &height);
+  printf("%d\n", width * height); // finds: uninitialised
+}

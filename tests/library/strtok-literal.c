@@ -1,0 +1,8 @@
+// $ darn run {}
+// twin: *text => text[]
+#include <string.h>
+
+int main(void) {
+  char *text = "a,b";
+  strtok(text, ","); // finds: write-to-literal
+}
