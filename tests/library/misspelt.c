@@ -1,5 +1,5 @@
 // $ darn run {}
-// says: `printf`
+// says: did you mean `printf`?
 int main(void) {
-  prinf("hello\n"); // finds: link
+  prinf("hello\n");
 }
