@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { OUTPUT_BUFFER_SIZE = 64 * 1024, MOST_FAULTS = 100 };
@@ -10,11 +11,19 @@ typedef struct {
   Cli *cli;
   bool is_json;
   bool is_at_terminal;
-  bool line_is_open; // where a diagnostic would go, the program's last line has no newline yet
-  GString *output;   // both only for JSON
+  bool streams_are_one; // as at a terminal, or with 2>&1
+  bool line_is_open;    // where a diagnostic would go, the program's last line has no newline yet
+  GString *output;      // both only for JSON
   GString *error_output;
   GArray *faults;
 } Run;
+
+static bool streams_are_one(void) {
+  struct stat output;
+  struct stat errors;
+  return !fstat(STDOUT_FILENO, &output) && !fstat(STDERR_FILENO, &errors) &&
+         output.st_dev == errors.st_dev && output.st_ino == errors.st_ino;
+}
 
 static bool pass_on_output(void *context, const Output *output) {
   Run *run = context;
@@ -27,7 +36,7 @@ static bool pass_on_output(void *context, const Output *output) {
                         (gssize)bytes.size);
     return true;
   }
-  if (bytes.size && (output->is_error || run->is_at_terminal))
+  if (bytes.size && (output->is_error || run->streams_are_one))
     run->line_is_open = bytes.data[bytes.size - 1] != '\n';
   if (output->is_error) {
     cli_write(cli, STDERR_FILENO, bytes);
@@ -123,6 +132,7 @@ int run_command(Cli *cli) {
   Run run = {.cli = cli,
              .is_json = cli->options.format == FORMAT_JSON,
              .is_at_terminal = isatty(STDOUT_FILENO),
+             .streams_are_one = streams_are_one(),
              .output = output,
              .error_output = error_output,
              .faults = faults};

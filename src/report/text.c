@@ -46,8 +46,8 @@ static size_t append_character(GString *out, Bytes text, Showing showing) {
     g_string_append_printf(out, "\\x%02x", (unsigned char)text.data[0]);
     return 1;
   }
-  // Odd spaces and invisible marks are just the differences that nobody can see.
-  if (g_unichar_isprint(character) && !g_unichar_isspace(character))
+  // In output, an odd space is just the difference that nobody can see.
+  if (g_unichar_isprint(character) && (showing == SHOW_SOURCE || !g_unichar_isspace(character)))
     g_string_append_unichar(out, character);
   else
     g_string_append_printf(out, "\\u%04x", character);
@@ -120,20 +120,23 @@ size_t text_excerpt_indent(const Excerpt *excerpt, Showing showing) {
 }
 
 void report_print(Report *report, Style style, const char *format, ...) {
-  // The format's own newlines travel as a noncharacter, to tell them from an argument's.
-  static const char line_break[] = "\uFDD0";
-  g_autoptr(GString) marked = g_string_new(format);
-  g_string_replace(marked, "\n", line_break, 0);
   va_list arguments;
   va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(marked->str, arguments);
-  va_end(arguments);
-  g_auto(GStrv) lines = g_strsplit(text, line_break, 0);
-  for (size_t i = 0; lines[i]; i++) {
-    if (i > 0)
+  // Formatting a longer and longer prefix tells the format's own newlines from an argument's.
+  size_t drawn = 0;
+  for (const char *end = format; *end; end += *end == '\n') {
+    end = strchrnul(end, '\n');
+    g_autofree char *prefix = g_strndup(format, (size_t)(end - format));
+    va_list copy;
+    va_copy(copy, arguments);
+    g_autofree char *text = g_strdup_vprintf(prefix, copy);
+    va_end(copy);
+    text_append(report, style, bytes_of(text + drawn), SHOW_SOURCE);
+    drawn = strlen(text) + 1;
+    if (*end)
       g_string_append_c(report->text, '\n');
-    text_append(report, style, bytes_of(lines[i]), SHOW_SOURCE);
   }
+  va_end(arguments);
 }
 
 void report_source(Report *report, Style style, Bytes text) {

@@ -35,6 +35,25 @@ static void describe_argument(Tracer *tracer, const Node *argument) {
     origin->value = vm_show_value(tracer->out, tracer->vm, node_value_type(argument), value);
 }
 
+// Of a string, what matters is who set the wrong character, not the last one or the pointer.
+static void narrow_to_character(Tracer *tracer, const Output *output) {
+  const Type *type = node_value_type(output->argument);
+  Value pointer;
+  if (type->kind != TYPE_POINTER || type->target->size != 1 ||
+      !vm_evaluate(tracer->vm, vm_frame_count(tracer->vm) - 1, output->argument, &pointer))
+    return;
+  size_t index = output->bytes.size - (tracer->printed - tracer->offset);
+  Place place = {.type = type_of_scalar(SCALAR_U8),
+                 .location = {.address = pointer.bits + index, .size = 1}};
+  Value character;
+  // Padding shifts the characters, and then this is not the one.
+  if (vm_peek(tracer->vm, &place, &character) &&
+      character.integer == (unsigned char)output->bytes.data[index]) {
+    tracer->place = place;
+    tracer->has_place = true;
+  }
+}
+
 static bool count_output(void *context, const Output *output) {
   Tracer *tracer = context;
   if (!output->is_error)
@@ -51,6 +70,9 @@ static bool find_printer(void *context, const Output *output) {
     return true;
   if (output->argument)
     describe_argument(tracer, output->argument);
+  // Nothing ever sets a literal's characters.
+  if (tracer->origin->argument && (!output->literal || output->is_conversion))
+    narrow_to_character(tracer, output);
   return false;
 }
 

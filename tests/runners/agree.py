@@ -20,7 +20,7 @@ def check(darn: Path, case: Path) -> None:
     arguments = words_after("arguments", source)
     given = common.input_of(case)
     with common.scratch_copy(case) as folder:
-        run = [darn, "run", *build, "--timeout", "100", "--", *arguments]
+        run = [str(darn), "run", *build, "--timeout", "100", "--", *arguments]
         checked = common.execute(run, folder, given)
         native = common.execute([common.build_with_gcc(build, folder), *arguments], folder, given)
     if not native.stdout:

@@ -24,7 +24,7 @@ def check(darn: Path, seed: int, folder: Path) -> bool:
         native = common.execute([binary, "1"], folder, seconds=NATIVE_SECONDS)
     except subprocess.TimeoutExpired:
         return False
-    run = [darn, "run", "random.c", HEADERS, "--timeout", "100", "--", "1"]
+    run = [str(darn), "run", "random.c", HEADERS, "--timeout", "100", "--", "1"]
     common.require_agreement(native, common.execute(run, folder))
     return True
 

@@ -1,0 +1,20 @@
+# says: did you mean --leaks?
+darn rnu prog.c
+darn prog.c
+darn run
+darn test
+darn run prog.c --leak
+darn test prog.c --keep-going
+darn run prog.c -Wall
+darn run prog.c --timeout
+darn run prog.c --timeout soon
+darn run prog.c --timeout=nan
+darn run prog.c --max-steps 0
+darn run prog.c --max-steps 1.5
+darn run prog.c --max-memory 2G
+darn test prog.c --compare loose
+darn test prog.c -- argument
+cp -r "$EXAMPLES"/clock/* .
+darn run clock.c --test 9
+darn run clock.c --test 1 --stdin tests/1.in
+darn run clock.c --tests tests
