@@ -79,6 +79,12 @@ bool cli_load_program(Cli *cli) {
   return cli->vm || fail_with(cli, &diag);
 }
 
+// Loading does not ask for one, since a function can be studied alone.
+static bool require_main(Cli *cli) {
+  return tree_find_function(cli->program, "main") ||
+         cli_fail(cli, DIAG_LINK, "the program has no `main` function");
+}
+
 // ---- The tests ----------------------------------------------------------------------------------
 
 static bool narrow_suite(Cli *cli, const char *folder, const char *name) {
@@ -108,7 +114,7 @@ static const char *find_tests(Cli *cli) {
 
 bool cli_load_suite(Cli *cli) {
   const Options *options = &cli->options;
-  const char *folder = find_tests(cli);
+  const char *folder = require_main(cli) ? find_tests(cli) : NULL;
   if (!folder)
     return false;
   Diag diag;
@@ -165,6 +171,8 @@ static bool read_more_input(void *context, Bytes *input) {
 
 bool cli_load_input(Cli *cli, RunSetup *setup) {
   const Options *options = &cli->options;
+  if (!require_main(cli))
+    return false;
   *setup = cli->setup;
   setup->input = bytes_of("");
   setup->arguments = options->arguments;

@@ -212,6 +212,21 @@ static void draw_other_failures(Report *report, const Results *results) {
   report_print(report, STYLE_PLAIN, ". See one with --test NAME.\n");
 }
 
+static void draw_spacing_help(Report *report, const Results *results) {
+  uint32_t count = 0;
+  CompareMode mode = COMPARE_EXACT;
+  for (uint32_t i = 0; i < results->suite->count; i++) {
+    count += results->stories[i].accepted_by != COMPARE_EXACT;
+    mode = MAX(mode, results->stories[i].accepted_by);
+  }
+  if (!count)
+    return;
+  report_print(report, STYLE_PLAIN, "\nIn ");
+  report_count(report, count, "test");
+  report_print(report, STYLE_PLAIN, " only white space differs, which --compare %s ignores.\n",
+               mode == COMPARE_TRIM ? "trim" : "words");
+}
+
 void report_results(Report *report, const Results *results) {
   report_tally(report, results->failed_count, results->suite->count);
   report_print(report, STYLE_PLAIN, results->failed_count ? " " : "\n");
@@ -229,6 +244,7 @@ void report_results(Report *report, const Results *results) {
   }
   if (told < results->failed_count)
     draw_other_failures(report, results);
+  draw_spacing_help(report, results);
   if (unchecked) {
     report_count(report, unchecked, "test");
     report_print(report, STYLE_PLAIN, " had no expected output, and only had to finish cleanly.\n");

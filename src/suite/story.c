@@ -1,6 +1,6 @@
 // The story of a test. Runs repeat exactly, so nothing is recorded: a second run finds the call
 // that printed the first wrong byte, and a third the last write to the value that it showed.
-#include "suite/suite.h"
+#include "suite/compare.h"
 
 enum { KEPT_PAST_DIFFERENCE = 4096 };
 static const double most_tracing_seconds = 2;
@@ -135,6 +135,16 @@ static void trace_origin(Arena *out, Vm *vm, const Code *code, RunSetup setup, S
     origin->writer = NULL;
 }
 
+static CompareMode find_accepting_mode(Comparison comparison, Bytes output, Bytes expected) {
+  while (comparison.mode++ < COMPARE_WORDS) {
+    Matcher matcher = {.comparison = comparison, .expected = expected};
+    matcher_advance(&matcher, output, true);
+    if (!matcher.differs)
+      return comparison.mode;
+  }
+  return COMPARE_EXACT;
+}
+
 static Story judge_test(Arena *out, Vm *vm, const Code *code, const Test *test, Judging judging) {
   judging.stop_early = false;
   judging.setup.terse = false;
@@ -144,6 +154,9 @@ static Story judge_test(Arena *out, Vm *vm, const Code *code, const Test *test, 
     size_t kept = MIN(output->len, story.verdict.output_offset + KEPT_PAST_DIFFERENCE);
     story.output = bytes_copy(out, (Bytes){output->str, kept});
   }
+  if (story.verdict.kind == VERDICT_WRONG_OUTPUT)
+    story.accepted_by =
+        find_accepting_mode(judging.comparison, (Bytes){output->str, output->len}, test->expected);
   if (story.verdict.kind == VERDICT_FAULTED)
     story.fault = arena_copy(out, vm_fault(vm), sizeof(Diag));
   return story;

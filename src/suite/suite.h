@@ -86,6 +86,8 @@ typedef struct {
   Bytes output;      // if it differs: from its start to a little past the first difference
   const Diag *fault; // for VERDICT_FAULTED
   Origin origin;
+  // For wrong output: the strictest mode that accepts it, or COMPARE_EXACT if none does.
+  CompareMode accepted_by;
 } Story;
 
 typedef struct {

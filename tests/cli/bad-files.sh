@@ -5,6 +5,7 @@ mkdir folder
 darn run folder
 : >empty.c
 darn run empty.c
+darn test empty.c
 printf '\177ELF\2\1\1\0\0\0' >binary.c
 darn run binary.c
 printf '#include <iostream>\nusing namespace std;\nint main() { cout << 1; }\n' | tee plus.c >plus.cpp
