@@ -54,6 +54,7 @@
   X(getDiagnosticLocation)        \
   X(getDiagnosticSeverity)        \
   X(getDiagnosticSpelling)        \
+  X(getElementType)               \
   X(getEnumConstantDeclValue)     \
   X(getEnumDeclIntegerType)       \
   X(getFieldDeclBitWidth)         \

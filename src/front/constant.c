@@ -173,7 +173,7 @@ static Node *variable_sizeof(Parse *parse, CXCursor cursor, Node model) {
         model.measured =
             convert_variable_array(parse, model.measured, operands.items[index], first);
   }
-  return convert_after_lengths(parse, first, parse_make(parse, model, NULL, 0));
+  return convert_after(parse, first, parse_make(parse, model, NULL, 0));
 }
 
 Node *convert_sizeof(Parse *parse, CXCursor cursor) {

@@ -84,12 +84,31 @@ static Node *unwrap(Parse *parse, CXCursor cursor, CXCursor inner) {
   return node;
 }
 
+static Node *complex_part(Parse *parse, CXCursor cursor, CXCursor operand, bool is_imaginary) {
+  Node *whole = convert_expression(parse, operand);
+  if (!whole || !type_is_complex(whole->type))
+    return parse_unsupported(parse, cursor, "taking a part of a number that is not complex");
+  Node model = {.kind = NODE_MEMBER,
+                .spelled = SPELLED_NOWHERE,
+                .span = span_of(parse, cursor),
+                .field = &whole->type->fields[is_imaginary]};
+  return MAKE(parse, model, whole);
+}
+
+static Node *imaginary(Parse *parse, CXCursor cursor, CXCursor literal) {
+  convert_type(parse, clang->getCursorType(cursor), cursor); // refuses an integer
+  Node *value = convert_expression(parse, literal);
+  if (value)
+    value->spelled = SPELLED_NOWHERE;
+  return complex_compose(parse, span_of(parse, cursor), NULL, value);
+}
+
 static Node *unary(Parse *parse, CXCursor cursor, Cursors operands) {
   enum CXUnaryOperatorKind kind = clang->getCursorUnaryOperatorKind(cursor);
   if (kind == CXUnaryOperator_Extension)
     return unwrap(parse, cursor, operands.items[0]);
-  if (kind >= G_N_ELEMENTS(unary_operations))
-    return parse_unsupported(parse, cursor, "complex numbers");
+  if (kind == CXUnaryOperator_Real || kind == CXUnaryOperator_Imag)
+    return complex_part(parse, cursor, operands.items[0], kind == CXUnaryOperator_Imag);
   return operation(parse, cursor, unary_operations[kind], operands);
 }
 
@@ -136,13 +155,13 @@ static Node *member(Parse *parse, CXCursor cursor, CXCursor base) {
   }
 }
 
-Node *convert_after_lengths(Parse *parse, const GPtrArray *lengths, Node *value) {
-  for (guint index = lengths->len; value && index-- > 0;) {
+Node *convert_after(Parse *parse, const GPtrArray *steps, Node *value) {
+  for (guint index = steps->len; value && index-- > 0;) {
     Node model = {.kind = NODE_BINARY,
                   .operation = OPERATOR_COMMA,
                   .spelled = SPELLED_NOWHERE,
                   .span = value->span};
-    value = MAKE(parse, model, lengths->pdata[index], value);
+    value = MAKE(parse, model, steps->pdata[index], value);
   }
   return value;
 }
@@ -156,7 +175,7 @@ static Node *cast(Parse *parse, CXCursor cursor, Cursors operands) {
   Node *operand = convert_expression(parse, operands.items[operands.count]);
   if (operand && model.type->kind == TYPE_UNION && !type_same(model.type, operand->type))
     return parse_unsupported(parse, cursor, "a cast to a union");
-  return convert_after_lengths(parse, lengths, MAKE(parse, model, operand));
+  return convert_after(parse, lengths, MAKE(parse, model, operand));
 }
 
 static Node *compound_literal(Parse *parse, CXCursor cursor, Cursors operands) {
@@ -169,7 +188,7 @@ static Node *compound_literal(Parse *parse, CXCursor cursor, Cursors operands) {
   if (variable->is_static)
     variable_declare_static(parse, variable, span, g_steal_pointer(&value));
   Node model = {.kind = NODE_COMPOUND_LITERAL, .span = span, .variable = variable};
-  return convert_after_lengths(parse, lengths, MAKE(parse, model, value));
+  return convert_after(parse, lengths, MAKE(parse, model, value));
 }
 
 // ---- Calls --------------------------------------------------------------------------------------
@@ -186,6 +205,10 @@ static bool is_folded_builtin(const char *name) {
 
 // NULL where it is an ordinary call.
 static Node *builtin_call(Parse *parse, CXCursor cursor, const char *name, Cursors operands) {
+  if (!strcmp(name, "complex")) {
+    Node **parts = convert_all(parse, (Cursors){2, operands.items + 1});
+    return complex_compose(parse, span_of(parse, cursor), parts[0], parts[1]);
+  }
   if (!strcmp(name, "expect")) {
     Node model = {
         .kind = NODE_CAST, .type = type_of_scalar(SCALAR_I64), .span = span_of(parse, cursor)};
@@ -280,7 +303,7 @@ static Node *dispatch(Parse *parse, CXCursor cursor, Cursors operands) {
   case CXCursor_GenericSelectionExpr:
     return unwrap(parse, cursor, printed_generic_choice(parse, cursor));
   case CXCursor_ImaginaryLiteral:
-    return parse_unsupported(parse, cursor, "complex numbers");
+    return imaginary(parse, cursor, operands.items[0]);
   case CXCursor_AddrLabelExpr:
     return parse_unsupported(parse, cursor, "taking the address of a label");
   default:
@@ -292,12 +315,18 @@ Node *convert_expression(Parse *parse, CXCursor cursor) {
   if (!parse_enter(parse, cursor))
     return NULL;
   Cursors operands = cursor_operands(parse->scratch, cursor);
+  CXCursor converted = cursor;
   while (is_implicit(cursor, operands)) {
     cursor = operands.items[0];
     operands = cursor_operands(parse->scratch, cursor);
   }
   Node *node = dispatch(parse, cursor, operands);
-  if (!node)
+  if (!node) {
     parse_unsupported(parse, cursor, "this expression");
+  } else if (converted.kind == CXCursor_UnexposedExpr) {
+    CXType wanted = clang_bare_type(clang->getCursorType(converted));
+    if (wanted.kind == CXType_Complex || type_is_complex(node->type))
+      node = complex_convert(parse, convert_type(parse, wanted, cursor), node);
+  }
   return parse_leave(parse, node);
 }

@@ -52,12 +52,13 @@ Node *parse_leave(Parse *parse, Node *node) {
   return parse->failed ? NULL : node;
 }
 
-Node *parse_make(Parse *parse, Node model, Node *const *children, uint32_t count) {
+Node *parse_make(Parse *parse, Node model, Node **children, uint32_t count) {
   if (++parse->node_count >= TREE_MOST_NODES)
     parse_fail(parse, DIAG_SOURCE_LIMIT, model.span,
                "the program has more than %d expressions and statements", TREE_MOST_NODES);
-  if (parse->failed)
-    return NULL;
+  Node *rewritten = parse->failed ? NULL : complex_rewrite(parse, &model, children, count);
+  if (rewritten || parse->failed)
+    return rewritten;
   if (node_is_expression(&model))
     model.span = span_around_children(parse, model.span, children, count);
   Node *node = tree_make(parse->out, &model, (const Node *const *)children, count);

@@ -59,6 +59,7 @@ typedef struct {
   GPtrArray *functions;
   GPtrArray *statics;
   GPtrArray *static_declares;
+  const Type *complex_types[SCALAR_COUNT]; // by the scalar of their parts
   Definition definition;
   uint32_t depth;
   uint32_t node_count;
@@ -80,7 +81,7 @@ File *parse_file(Parse *parse, uint32_t file);
 // Each successful `parse_enter` is paired with `parse_leave`, which returns `node`.
 bool parse_enter(Parse *parse, CXCursor cursor);
 Node *parse_leave(Parse *parse, Node *node);
-Node *parse_make(Parse *parse, Node model, Node *const *children, uint32_t count);
+Node *parse_make(Parse *parse, Node model, Node **children, uint32_t count);
 #define MAKE(parse, model, ...)                     \
   parse_make(parse, model, (Node *[]){__VA_ARGS__}, \
              sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *))
@@ -165,8 +166,8 @@ Node *convert_constant(Parse *parse, CXCursor cursor);
 Node *convert_string(Parse *parse, CXCursor cursor);
 Node *convert_sizeof(Parse *parse, CXCursor cursor);
 Node *convert_expression(Parse *parse, CXCursor cursor);
-// Evaluates `lengths`, then `value`.
-Node *convert_after_lengths(Parse *parse, const GPtrArray *lengths, Node *value);
+// Evaluates `steps`, then `value`.
+Node *convert_after(Parse *parse, const GPtrArray *steps, Node *value);
 // May enlarge the variable's type, to hold a flexible array member's elements.
 Node *convert_initializer(Parse *parse, Variable *variable, CXCursor cursor);
 Node *convert_statement(Parse *parse, CXCursor cursor);
@@ -182,6 +183,18 @@ Variable *variable_hidden(Parse *parse, const Type *type, Span span);
 // Appends a static variable's NODE_DECLARE to the program's initializer.
 void variable_declare_static(Parse *parse, Variable *variable, Span span, Node *value);
 Variable variable_model(Parse *parse, CXCursor declaration, const Type *type);
+
+// ---- complex.c ----------------------------------------------------------------------------------
+
+const Type *complex_type(Parse *parse, Scalar scalar);
+bool type_is_complex(const Type *type);
+// What stands for an operation on complex numbers; NULL for any other node, of which it may replace
+// children that are tested for zero.
+Node *complex_rewrite(Parse *parse, const Node *model, Node **children, uint32_t count);
+// Spells out an implicit conversion to or from a complex type; any other leaves `value` as it is.
+Node *complex_convert(Parse *parse, const Type *type, Node *value);
+// `real` may be NULL, for zero.
+Node *complex_compose(Parse *parse, Span span, Node *real, Node *imaginary);
 
 // ---- link.c -------------------------------------------------------------------------------------
 

@@ -8,15 +8,13 @@ typedef struct {
   bool is_placed;
 } Label;
 
-static Node *simple(Parse *parse, CXCursor cursor, Node model, Node *const *children,
-                    uint32_t count) {
+static Node *simple(Parse *parse, CXCursor cursor, Node model, Node **children, uint32_t count) {
   model.span = span_with_semicolon(parse, span_of(parse, cursor));
   return parse_make(parse, model, children, count);
 }
 
 // A statement that ends where its last child does.
-static Node *compound(Parse *parse, CXCursor cursor, Node model, Node *const *children,
-                      uint32_t count) {
+static Node *compound(Parse *parse, CXCursor cursor, Node model, Node **children, uint32_t count) {
   if (parse->failed)
     return NULL;
   model.span = span_of(parse, cursor);

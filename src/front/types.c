@@ -120,6 +120,12 @@ static const Type *derived_type(Parse *parse, CXType source, CXCursor where) {
     return enumeration_type(parse, source, where);
   case CXType_Atomic: // the machine has one thread
     return convert_type(parse, clang->Type_getValueType(source), where);
+  case CXType_Complex: {
+    Scalar part = convert_type(parse, clang->getElementType(source), where)->scalar;
+    if (!scalar_is_floating(part))
+      parse_unsupported(parse, where, "complex integers");
+    return complex_type(parse, part);
+  }
   default:
     parse_unsupported(parse, where,
                       arena_printf(parse->scratch, "the type `%s`",
