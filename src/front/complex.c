@@ -92,14 +92,12 @@ static Parts split(Spelling *spelling, const Type *part, Node *value) {
 }
 
 static Node *compose(Spelling *spelling, const Type *part, Node *real, Node *imaginary) {
-  const Type *type = complex_type(spelling->parse, part->scalar);
-  Node *first = make(spelling, (Node){.kind = NODE_PART, .type = part}, real, NULL);
-  Node *second = make(spelling, (Node){.kind = NODE_PART, .type = part, .part.offset = part->size},
-                      imaginary, NULL);
-  Node *parts = make(spelling, (Node){.kind = NODE_INITIALIZER, .type = type}, first, second);
-  Node model = {.kind = NODE_COMPOUND_LITERAL,
-                .variable = variable_hidden(spelling->parse, type, spelling->span)};
-  return make(spelling, model, parts, NULL);
+  const Variable *whole =
+      variable_hidden(spelling->parse, complex_type(spelling->parse, part->scalar), spelling->span);
+  Node *first = make(spelling, (Node){.kind = NODE_ASSIGN}, part_of(spelling, whole, 0), real);
+  Node *second = make(spelling, (Node){.kind = NODE_ASSIGN}, part_of(spelling, whole, 1), imaginary);
+  return join(spelling, join(spelling, first, OPERATOR_COMMA, second), OPERATOR_COMMA,
+              name(spelling, whole));
 }
 
 // ---- Operations ---------------------------------------------------------------------------------
