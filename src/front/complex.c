@@ -95,7 +95,8 @@ static Node *compose(Spelling *spelling, const Type *part, Node *real, Node *ima
   const Variable *whole =
       variable_hidden(spelling->parse, complex_type(spelling->parse, part->scalar), spelling->span);
   Node *first = make(spelling, (Node){.kind = NODE_ASSIGN}, part_of(spelling, whole, 0), real);
-  Node *second = make(spelling, (Node){.kind = NODE_ASSIGN}, part_of(spelling, whole, 1), imaginary);
+  Node *second =
+      make(spelling, (Node){.kind = NODE_ASSIGN}, part_of(spelling, whole, 1), imaginary);
   return join(spelling, join(spelling, first, OPERATOR_COMMA, second), OPERATOR_COMMA,
               name(spelling, whole));
 }

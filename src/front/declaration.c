@@ -62,8 +62,7 @@ static Span declarator_span(Parse *parse, CXCursor cursor) {
   Span whole = span_of(parse, cursor);
   const Lexed *lexed = &parse_file(parse, name.file)->lexed;
   uint32_t first = lexed_at(lexed, name.begin);
-  while ((lexed_is(lexed, first - 1, "*") || lexed_is(lexed, first - 1, "(")) &&
-         lexed->tokens[first - 1].span.begin >= whole.begin)
+  while (lexed_is(lexed, first - 1, "*") || lexed_is(lexed, first - 1, "("))
     name = lexed->tokens[--first].span;
   return span_between(parse, name, whole);
 }

@@ -32,8 +32,9 @@ static void add_notes(Parse *parse, CXDiagnostic diagnostic, Diag *diag) {
   for (unsigned index = 0; index < clang->getNumDiagnosticsInSet(notes); index++) {
     CXDiagnostic note = clang->getDiagnosticInSet(notes, index);
     Span span = place_of(parse, note);
-    if (span.file)
-      diag_note(diag, span, "%s", message_of(parse, note));
+    const char *message = message_of(parse, note);
+    if (span.file && !g_str_has_prefix(message, "in file included from"))
+      diag_note(diag, span, "%s", message);
     clang->disposeDiagnostic(note);
   }
 }

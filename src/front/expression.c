@@ -193,7 +193,7 @@ static Node *compound_literal(Parse *parse, CXCursor cursor, Cursors operands) {
 
 // ---- Calls --------------------------------------------------------------------------------------
 
-// Built-ins that only ask the compiler something. Any other `__builtin_X` is a call of X.
+// Built-ins that only ask the compiler something. The library serves the other ones.
 static bool is_folded_builtin(const char *name) {
   static const char *const starts[] = {"constant_p", "classify_type", "object_size",
                                        "inf",        "huge_val",      "nan"};
@@ -208,12 +208,6 @@ static Node *builtin_call(Parse *parse, CXCursor cursor, const char *name, Curso
   if (!strcmp(name, "complex")) {
     Node **parts = convert_all(parse, (Cursors){2, operands.items + 1});
     return complex_compose(parse, span_of(parse, cursor), parts[0], parts[1]);
-  }
-  if (!strcmp(name, "expect")) {
-    Node model = {
-        .kind = NODE_CAST, .type = type_of_scalar(SCALAR_I64), .span = span_of(parse, cursor)};
-    Node *value = convert_expression(parse, operands.items[1]);
-    return MAKE(parse, model, value);
   }
   return is_folded_builtin(name) || parse->definition.is_constant ? convert_constant(parse, cursor)
                                                                   : NULL;

@@ -145,26 +145,11 @@ static Symbol *resolve(Parse *parse, const char *name, CXCursor reference, CXCur
   return symbol;
 }
 
-// `__builtin_X` is the library's X, even where the program has an X of its own. Those that count
-// bits have no other name.
-static const char *library_name(const char *name) {
-  static const char *const kept[] = {"popcount", "parity", "clz", "ctz", "ffs", "bswap"};
-  if (!g_str_has_prefix(name, "__builtin_"))
-    return name;
-  const char *plain = name + strlen("__builtin_");
-  for (size_t index = 0; index < G_N_ELEMENTS(kept); index++)
-    if (g_str_has_prefix(plain, kept[index]))
-      return name;
-  return plain;
-}
-
 Function *link_function(Parse *parse, CXCursor reference, CXCursor declaration) {
   const char *name = disguise_name(parse, reference);
   Function *function = resolve(parse, name, reference, declaration)->function;
   if (function && !function->span.file)
     function->span = span_of_name(parse, reference);
-  if (function && !function->body)
-    function->name = library_name(function->name);
   return function;
 }
 

@@ -177,6 +177,23 @@ static Span find_token(Parse *parse, const Node *node) {
   return span_contains(node->span, token) && precedes_right ? token : (Span){0};
 }
 
+// Every statement within a macro has taken the `;` that follows the use, but it ends only one.
+static void give_back_semicolon(Parse *parse, const Node *parent, uint32_t index) {
+  Node *child = (Node *)parent->children[index];
+  if (node_is_expression(child) || child->span.file != parent->span.file)
+    return;
+  uint32_t end = parent->span.end;
+  const Node *next = sibling(parent, index, 1);
+  const MacroUse *use =
+      next
+          ? spans_use_around(parse, (Span){next->span.file, next->span.begin, next->span.begin + 1})
+          : NULL;
+  if (use)
+    end = MIN(end, use->span.end);
+  if (child->span.begin < end && end < child->span.end)
+    child->span.end = child->outer.end = end;
+}
+
 static void settle(Parse *parse, Node *node, Edges edges) {
   if (node->spelled != SPELLED_NOWHERE)
     node->spelled = classify(parse, node, edges);
@@ -186,10 +203,7 @@ static void settle(Parse *parse, Node *node, Edges edges) {
     Node *child = (Node *)node->children[index];
     if (!child)
       continue;
-    // A statement within a macro may have taken the `;` that follows the use.
-    if (child->span.file == node->span.file && child->span.begin < node->span.end &&
-        child->span.end > node->span.end)
-      child->span.end = child->outer.end = node->span.end;
+    give_back_semicolon(parse, node, index);
     settle(parse, child, child_edges(parse, node, index, edges));
   }
 }

@@ -12,6 +12,7 @@ struct box { int value; };
 _Static_assert(sizeof(int) == 4, "int");
 static _Thread_local int shared = _Generic(1.0f, double: 1, float: 2);
 static inline int next(void) { return shared++; }
+static int popcount(unsigned bits) { return __builtin_popcount(bits); }
 
 int main(void) {
   const char *fixed = "";
@@ -27,6 +28,6 @@ int main(void) {
     __builtin_printf("%d %d\n", __builtin_abs(-3), (int)__builtin_strlen("abc"));
   printf("%d %d %f\n", __builtin_types_compatible_p(int, long), __builtin_choose_expr(0, 1.5, 2),
          __builtin_inf());
-  printf("%d %d %d\n", __builtin_popcount(shared + 3), __builtin_clzll(shared), __builtin_ctz(shared));
+  printf("%d %d %d\n", popcount(shared + 3), __builtin_clzll(shared), __builtin_ctz(shared));
   return 0;
 }

@@ -1,0 +1,15 @@
+# says: darn has no header <pthread.h>
+# says: inline assembly
+# says: a function defined inside another
+# says: the type `__int128`
+# says: the `cleanup` attribute
+# says: the address of a label
+# says: a variable-length array in a struct
+echo '#include <pthread.h>' >header.c
+darn run header.c
+for body in 'asm("nop");' 'int inner(void) { return 1; }' '__int128 wide = 1;' \
+  'void done(int *); int kept __attribute__((cleanup(done)));' 'here: return !&&here;' \
+  'int size = 2; struct { int items[size]; } box;'; do
+  echo "int main(void) { $body }" >program.c
+  darn run program.c
+done
