@@ -205,6 +205,12 @@ static bool is_folded_builtin(const char *name) {
 
 // NULL where it is an ordinary call.
 static Node *builtin_call(Parse *parse, CXCursor cursor, const char *name, Cursors operands) {
+  if (!strcmp(name, "expect")) {
+    Node model = {
+        .kind = NODE_CAST, .type = type_of_scalar(SCALAR_I64), .span = span_of(parse, cursor)};
+    Node *value = convert_expression(parse, operands.items[1]);
+    return MAKE(parse, model, value);
+  }
   if (!strcmp(name, "complex")) {
     Node **parts = convert_all(parse, (Cursors){2, operands.items + 1});
     return complex_compose(parse, span_of(parse, cursor), parts[0], parts[1]);
