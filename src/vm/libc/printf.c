@@ -120,17 +120,23 @@ static Bytes format_on_host(Printer *printer, const Directive *directive, const 
   }
 }
 
-// A plain `%d` is most of what programs print, and the host takes ten times as long over it.
-static Bytes format_decimal(Buffer *field, int64_t number) {
-  char *end = field->data + 24;
+// `%d`, `%5d` and `%02d` are most of what programs print, and the host is slow to start on each.
+enum { MOST_SIMPLE_WIDTH = 64 };
+
+static Bytes format_decimal(Buffer *field, const Directive *directive, int64_t number) {
+  char *end = field->data + MOST_SIMPLE_WIDTH;
   char *begin = end;
   uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
   do {
     *--begin = (char)('0' + rest % 10);
     rest /= 10;
   } while (rest);
+  while ((directive->flags & FLAG_ZERO) && end - begin + (number < 0) < directive->width)
+    *--begin = '0';
   if (number < 0)
     *--begin = '-';
+  while (end - begin < directive->width)
+    *--begin = ' ';
   return (Bytes){begin, (size_t)(end - begin)};
 }
 
@@ -154,10 +160,11 @@ static bool print_integer(Printer *printer, const Directive *directive, bool is_
             &argument))
     return false;
   int64_t number = narrow(argument.value.integer, conversion->length, is_signed);
-  bool is_plain = is_signed && !directive->flags && !directive->width && directive->precision < 0;
-  Bytes text = is_plain ? format_decimal(printer->field, number)
-                        : format_on_host(printer, directive, "l", directive->width,
-                                         directive->precision, number);
+  bool is_simple = is_signed && !(directive->flags & ~FLAG_ZERO) &&
+                   directive->width <= MOST_SIMPLE_WIDTH && directive->precision < 0;
+  Bytes text = is_simple ? format_decimal(printer->field, directive, number)
+                         : format_on_host(printer, directive, "l", directive->width,
+                                          directive->precision, number);
   return emit_converted(printer, directive, text, argument.node);
 }
 

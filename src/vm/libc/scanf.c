@@ -78,6 +78,15 @@ static bool keep_letters(Scanner *scanner, const char *letters) {
   return true;
 }
 
+// For numbers too short to overflow, which the host takes several times as long over.
+static int64_t short_decimal(const char *word) {
+  bool is_negative = *word == '-';
+  int64_t number = 0;
+  for (word += is_negative || *word == '+'; *word; word++)
+    number = number * 10 + (*word - '0');
+  return is_negative ? -number : number;
+}
+
 static bool scan_integer(Scanner *scanner, char letter, Value *value) {
   int base = letter == 'i' ? 0 : letter == 'o' ? 8 : letter == 'd' || letter == 'u' ? 10 : 16;
   if (letter == 'p' && peek(scanner) == '(')
@@ -91,7 +100,9 @@ static bool scan_integer(Scanner *scanner, char letter, Value *value) {
   if (!keep_digits(scanner, base) && !has_zero)
     return false;
   const char *word = buffer_string(&scanner->word);
-  if (letter == 'd' || letter == 'i')
+  if (base == 10 && scanner->word.size <= 18)
+    value->integer = short_decimal(word);
+  else if (letter == 'd' || letter == 'i')
     value->integer = strtol(word, NULL, base);
   else
     value->bits = strtoul(word, NULL, base);

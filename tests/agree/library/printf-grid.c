@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static const char *flags[] = {"", "-", "+", " ", "#", "0", "-0", "+0#", "'"};
-static const char *amounts[] = {"", "1", "12", ".", ".0", ".3", "12.5", "300.280"};
+static const char *amounts[] = {"", "1", "12", "64", "65", ".", ".0", ".3", "12.5", "300.280"};
 static char format[40];
 
 static const char *spell(int flag, int amount, const char *length, char letter) {
@@ -16,7 +16,7 @@ int main(void) {
   int integers[] = {0, -1, 300, 70000, INT_MIN};
   double reals[] = {-0.0, 2.5, 1e-7, 1e300, INFINITY, NAN};
   for (int flag = 0; flag < 9; flag++) {
-    for (int amount = 0; amount < 8; amount++) {
+    for (int amount = 0; amount < 10; amount++) {
       int total = 0;
       for (const char *letter = "diouxX"; *letter; letter++) {
         for (int i = 0; i < 5; i++) {
