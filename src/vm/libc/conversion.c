@@ -152,6 +152,8 @@ bool conversion_check_value(LibraryCall *call, const Conversion *conversion, Sca
   const Node *node = argument->node;
   if (node && node->kind == NODE_ADDRESS && scalar_is_arithmetic(node->children[0]->type->scalar))
     diag_help(fault, "remove the `&`: `%s` takes the value itself", call->function->name);
+  else if (node && conversion->letter == 's' && guest_quote(call, node)[0] == '\'')
+    diag_help(fault, "use `%%c` to print a character");
   else
     help_conversion(call, fault, conversion, argument_type(argument));
   return false;
@@ -184,6 +186,8 @@ bool conversion_check_target(LibraryCall *call, const Conversion *conversion, Sc
   else if (target && target->kind == TYPE_POINTER && node && node->kind == NODE_ADDRESS)
     diag_help(fault, "remove the `&`: `%s` is already a pointer",
               guest_quote(call, node->children[0]));
+  else if (target && conversion->letter == 'c' && target->scalar == SCALAR_I32)
+    diag_help(fault, "read the character into a `char`, or use `%%d` to read a number");
   else if (target && conversion->letter != 'n')
     help_conversion(call, fault, conversion, target);
   return false;

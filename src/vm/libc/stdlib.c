@@ -50,6 +50,11 @@ static bool run_alloca(LibraryCall *call) {
 // ---- Ending -------------------------------------------------------------------------------------
 
 static bool add_handler(LibraryCall *call, ExitHandlers *handlers) {
+  if (!call->arguments[0].bits) {
+    guest_fault(call, DIAG_NULL_POINTER, "`%s` needs a function, but `%s` is a null pointer",
+                call->function->name, libc_quote_argument(call, 0));
+    return false;
+  }
   if (handlers->count == MOST_EXIT_HANDLERS) {
     guest_fault(call, DIAG_UNSUPPORTED, "darn allows `%s` at most %d functions",
                 call->function->name, MOST_EXIT_HANDLERS);
