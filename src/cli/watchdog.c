@@ -13,7 +13,8 @@ enum { MOST_PARSING_MEGABYTES = 2048 };
 struct Watchdog {
   Cli *cli;
   GThread *thread;
-  GMutex mutex; // guards the rest
+  long first_peak; // the peak survives exec, so at first it is that of whatever started darn
+  GMutex mutex;    // guards the rest
   GCond wake;
   bool is_done;
   bool is_parsing;
@@ -58,9 +59,13 @@ G_GNUC_NORETURN static void end_for_time(const Watchdog *watchdog) {
   end_process(watchdog->cli, &diag);
 }
 
-static void check_parsing_memory(const Watchdog *watchdog) {
+static long peak_megabytes(void) {
   struct rusage usage;
-  if (getrusage(RUSAGE_SELF, &usage) || usage.ru_maxrss / 1024 <= MOST_PARSING_MEGABYTES)
+  return getrusage(RUSAGE_SELF, &usage) ? 0 : usage.ru_maxrss / 1024;
+}
+
+static void check_parsing_memory(const Watchdog *watchdog) {
+  if (peak_megabytes() - watchdog->first_peak <= MOST_PARSING_MEGABYTES)
     return;
   Diag diag;
   diag_fail(&diag, DIAG_MEMORY_LIMIT, (Span){0},
@@ -90,6 +95,7 @@ static void *watch(void *context) {
 Watchdog *watchdog_new(Cli *cli) {
   Watchdog *watchdog = g_new0(Watchdog, 1);
   watchdog->cli = cli;
+  watchdog->first_peak = peak_megabytes();
   g_mutex_init(&watchdog->mutex);
   g_cond_init(&watchdog->wake);
   deadline_start(&cli->deadline, cli->options.timeout, NULL);
