@@ -110,7 +110,9 @@ struct Cli {
   // Standard input as far as the program has asked for it, and why it was cut off, if it was.
   GString *input;
   Diag input_error;
-  GString *pending_output; // the program's; cli_flush writes it
+  // The program's output that cli_flush has yet to write, and where to.
+  GString *pending_output;
+  int pending_stream;
 };
 
 // ---- Loading ------------------------------------------------------------------------------------

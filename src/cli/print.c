@@ -31,7 +31,7 @@ static void write_all(Cli *cli, int stream, Bytes bytes) {
 }
 
 void cli_flush(Cli *cli) {
-  write_all(cli, STDOUT_FILENO, (Bytes){cli->pending_output->str, cli->pending_output->len});
+  write_all(cli, cli->pending_stream, (Bytes){cli->pending_output->str, cli->pending_output->len});
   g_string_truncate(cli->pending_output, 0);
 }
 

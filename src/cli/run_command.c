@@ -11,6 +11,7 @@ typedef struct {
   Cli *cli;
   bool is_json;
   bool is_at_terminal;
+  bool errors_are_at_terminal;
   bool streams_are_one; // as at a terminal, or with 2>&1
   bool line_is_open;    // where a diagnostic would go, the program's last line has no newline yet
   GString *output;      // both only for JSON
@@ -38,13 +39,15 @@ static bool pass_on_output(void *context, const Output *output) {
   }
   if (bytes.size && (output->is_error || run->streams_are_one))
     run->line_is_open = bytes.data[bytes.size - 1] != '\n';
-  if (output->is_error) {
-    cli_write(cli, STDERR_FILENO, bytes);
-    return true;
-  }
+  int stream = output->is_error ? STDERR_FILENO : STDOUT_FILENO;
+  if (stream != cli->pending_stream)
+    cli_flush(cli);
+  cli->pending_stream = stream;
   g_string_append_len(cli->pending_output, bytes.data, (gssize)bytes.size);
+  // As in C, a terminal gets errors at once and output by the line.
   if (cli->pending_output->len >= OUTPUT_BUFFER_SIZE ||
-      (run->is_at_terminal && memchr(bytes.data, '\n', bytes.size)))
+      (output->is_error ? run->errors_are_at_terminal
+                        : run->is_at_terminal && memchr(bytes.data, '\n', bytes.size)))
     cli_flush(cli);
   return true;
 }
@@ -132,6 +135,7 @@ int run_command(Cli *cli) {
   Run run = {.cli = cli,
              .is_json = cli->options.format == FORMAT_JSON,
              .is_at_terminal = isatty(STDOUT_FILENO),
+             .errors_are_at_terminal = isatty(STDERR_FILENO),
              .streams_are_one = streams_are_one(),
              .output = output,
              .error_output = error_output,

@@ -8,6 +8,8 @@
 
 static const gint64 poll_microseconds = 50 * G_TIME_SPAN_MILLISECOND;
 static const double winding_up_seconds = 3;
+// Less than this is the work of a read or a write, which a flood of them must pay for.
+static const double shortest_wait_seconds = 0.02;
 enum { MOST_PARSING_MEGABYTES = 2048 };
 
 struct Watchdog {
@@ -146,7 +148,9 @@ void watchdog_resume(Watchdog *watchdog) {
   if (!watchdog)
     return;
   g_mutex_lock(&watchdog->mutex);
-  deadline_extend(&watchdog->cli->deadline, deadline_now() - watchdog->pause_time);
+  double waited = deadline_now() - watchdog->pause_time;
+  if (waited > shortest_wait_seconds)
+    deadline_extend(&watchdog->cli->deadline, waited);
   watchdog->is_paused = false;
   g_mutex_unlock(&watchdog->mutex);
 }

@@ -17,7 +17,10 @@ json_t *report_json_bytes(Bytes bytes) {
       g_string_append_unichar(text, character);
       at += (size_t)g_unichar_to_utf8(character, NULL);
     } else {
-      g_string_append_printf(text, ESCAPE_MARK "%02x", byte);
+      static const char digits[] = "0123456789abcdef";
+      g_string_append(text, ESCAPE_MARK);
+      g_string_append_c(text, digits[byte / 16]);
+      g_string_append_c(text, digits[byte % 16]);
       at++;
     }
   }
