@@ -41,6 +41,7 @@
   X(getCanonicalType)             \
   X(getChildDiagnostics)          \
   X(getCursorBinaryOperatorKind)  \
+  X(getCursorDefinition)          \
   X(getCursorExtent)              \
   X(getCursorLinkage)             \
   X(getCursorLocation)            \

@@ -74,11 +74,40 @@ static Node *initial_value(Parse *parse, Variable *variable, CXCursor cursor) {
   return clang->Cursor_isNull(value) ? NULL : convert_initializer(parse, variable, value);
 }
 
+// gcc takes `acos(-1)` for a constant, and programs rely on that. The machine works it out at
+// start.
+static bool folds_in_gcc(Parse *parse, CXCursor cursor) {
+  CXCursor target = clang->getCursorReferenced(cursor);
+  CXType type = clang->getCanonicalType(clang->getCursorType(cursor));
+  if (cursor.kind == CXCursor_DeclRefExpr && target.kind == CXCursor_VarDecl)
+    return clang->isConstQualifiedType(type);
+  if (cursor.kind == CXCursor_CallExpr &&
+      (!scalar_is_floating(convert_type(parse, type, cursor)->scalar) ||
+       !clang->Cursor_isNull(clang->getCursorDefinition(target))))
+    return false;
+  Cursors operands = cursor_operands(parse->scratch, cursor);
+  for (uint32_t index = 0; index < operands.count; index++)
+    if (!folds_in_gcc(parse, operands.items[index]))
+      return false;
+  return true;
+}
+
+static void settle_doubts(Parse *parse, CXCursor declaration) {
+  const GArray *doubts = parse->unit->doubts;
+  for (guint index = 0; index < doubts->len && !parse->failed; index++) {
+    const Diag *doubt = &g_array_index(doubts, Diag, index);
+    if (span_contains(span_of(parse, declaration), doubt->span) &&
+        !folds_in_gcc(parse, clang->Cursor_getVarDeclInitializer(declaration)))
+      parse_report(parse, doubt);
+  }
+}
+
 void convert_static(Parse *parse, Variable *variable, CXCursor cursor) {
   bool was_constant = parse->definition.is_constant;
   parse->definition.is_constant = true;
   Node *value = initial_value(parse, variable, cursor);
   parse->definition.is_constant = was_constant;
+  settle_doubts(parse, cursor);
   variable_declare_static(parse, variable, declarator_span(parse, cursor), value);
 }
 

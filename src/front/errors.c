@@ -63,14 +63,15 @@ static Diag convert_error(Parse *parse, CXDiagnostic diagnostic) {
 
 GArray *errors_collect(Parse *parse) {
   GArray *errors = g_array_new(false, false, sizeof(Diag));
+  g_array_set_size(parse->unit->doubts, 0);
   CXTranslationUnit handle = parse->unit->handle;
   unsigned count = clang->getNumDiagnostics(handle);
   for (unsigned index = 0; index < count; index++) {
     CXDiagnostic diagnostic = clang->getDiagnostic(handle, index);
     if (clang->getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
       Diag diag = convert_error(parse, diagnostic);
-      if (!g_str_has_prefix(diag.message, "too many errors"))
-        g_array_append_val(errors, diag);
+      bool is_doubt = diag.span.file && strstr(diag.message, "is not a compile-time constant");
+      g_array_append_val(is_doubt ? parse->unit->doubts : errors, diag);
     }
     clang->disposeDiagnostic(diagnostic);
   }

@@ -19,6 +19,7 @@ typedef struct {
   CXTranslationUnit handle;
   Cursors cursors;      // at file scope
   GPtrArray *arguments; // for libclang
+  GArray *doubts;       // Diags for initializers that clang cannot fold, though gcc may
   GHashTable *files;    // CXFile to file number
   GHashTable *types;    // by the identity of the bare CXType
   GHashTable *internal; // name to Symbol, for what is `static`
@@ -105,7 +106,7 @@ uint32_t unit_file_number(Parse *parse, CXFile file);
 // The token at `location` as it is spelled, inside a macro too.
 const char *unit_token(Parse *parse, CXSourceLocation location);
 
-// The current unit's errors, as Diags.
+// The current unit's errors, as Diags; its doubts are set aside.
 GArray *errors_collect(Parse *parse);
 
 // Hides from libclang the causes of those errors that gcc would not give. False if there are none.

@@ -105,6 +105,7 @@ CXCursor printed_generic_choice(Parse *parse, CXCursor selection) {
   uint32_t fallback = 0;
   uint32_t candidates = 0;
   uint32_t candidate = 0;
+  bool is_unsure = false;
   for (uint32_t arm = 1; arm < operands.count; arm++) {
     comma = lexed_find(printed, comma, ",") + 1;
     if (!clang->equalTypes(result, clang->getCursorType(operands.items[arm])))
@@ -112,12 +113,13 @@ CXCursor printed_generic_choice(Parse *parse, CXCursor selection) {
     g_autofree char *name = normal_spelling(parse, printed, comma, lexed_find(printed, comma, ":"));
     if (names_type(parse, name, control))
       return operands.items[arm];
+    is_unsure |= strstr(name, "typeof") != NULL;
     if (!strcmp(name, "default"))
       fallback = arm;
     candidate = arm;
     candidates++;
   }
-  if (!fallback && candidates != 1)
+  if ((!fallback || is_unsure) && candidates != 1)
     parse_unsupported(parse, selection, "the way that this _Generic names its types");
   return operands.items[fallback ? fallback : candidate];
 }

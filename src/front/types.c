@@ -186,6 +186,15 @@ static void bind_lengths(Parse *parse, CXType type, Cursors sizes, CXCursor wher
   }
 }
 
+static bool lacks_length(Parse *parse, CXType type) {
+  type = clang_bare_type(type);
+  if (type.kind == CXType_VariableArray)
+    return !g_hash_table_contains(parse->unit->types, type.data[0]);
+  if (type.kind == CXType_Pointer)
+    return lacks_length(parse, clang->getPointeeType(type));
+  return type.kind != CXType_Invalid && lacks_length(parse, clang->getArrayElementType(type));
+}
+
 const Type *convert_written_type(Parse *parse, CXCursor cursor, Cursors sizes, GPtrArray *lengths) {
   CXType type = cursor.kind == CXCursor_TypedefDecl ? clang->getTypedefDeclUnderlyingType(cursor)
                                                     : clang->getCursorType(cursor);
@@ -196,7 +205,10 @@ const Type *convert_written_type(Parse *parse, CXCursor cursor, Cursors sizes, G
     sizes.count--;
   }
   bind_lengths(parse, bound, sizes, cursor, lengths);
-  return convert_type(parse, type, cursor);
+  const Type *converted = convert_type(parse, type, cursor);
+  if (!parse->failed && lacks_length(parse, bound))
+    parse_unsupported(parse, cursor, "a variable-length array type written inside typeof");
+  return converted;
 }
 
 int type_find_field(const Type *record, const char *name) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // Each round of disguises can uncover more errors of the same kinds.
-enum { MOST_ROUNDS = 8 };
+enum { MOST_ROUNDS = 8, MOST_ERRORS = 20 };
 
 static const char *const fixed_arguments[] = {
     "-xc",
@@ -20,6 +20,9 @@ static const char *const fixed_arguments[] = {
     "-Wno-everything", // also what gcc 12 only warns of, such as implicit declarations
     "-fmacro-prefix-map=./=",
     "-fno-spell-checking",
+    "-ferror-limit=200", // some of them we forgive
+    "-D__builtin_unreachable=__builtin_abort",
+    "-D__builtin_trap=__builtin_abort",
 };
 
 static GPtrArray *make_arguments(Parse *parse) {
@@ -115,13 +118,14 @@ static void report_errors(Parse *parse, uint32_t file, const GArray *errors) {
   if (screen_is_cplusplus(&parse_file(parse, file)->lexed, &diag))
     parse_report(parse, &diag);
   else
-    for (guint index = 0; index < errors->len; index++)
+    for (guint index = 0; index < MIN(errors->len, MOST_ERRORS); index++)
       parse_report(parse, &g_array_index(errors, Diag, index));
 }
 
 void unit_parse(Parse *parse, uint32_t file) {
   Unit *unit = ARENA_NEW(parse->scratch, Unit);
   unit->arguments = make_arguments(parse);
+  unit->doubts = g_array_new(false, false, sizeof(Diag));
   unit->files = g_hash_table_new(NULL, NULL);
   unit->types = g_hash_table_new(NULL, NULL);
   unit->internal = g_hash_table_new(g_str_hash, g_str_equal);
@@ -145,6 +149,7 @@ void unit_parse(Parse *parse, uint32_t file) {
 void unit_free(Unit *unit) {
   g_clear_pointer(&unit->handle, clang->disposeTranslationUnit);
   g_ptr_array_unref(unit->arguments);
+  g_array_unref(unit->doubts);
   g_hash_table_unref(unit->files);
   g_hash_table_unref(unit->types);
   g_hash_table_unref(unit->internal);
