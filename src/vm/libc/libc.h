@@ -12,10 +12,11 @@
 // ---- Tables -------------------------------------------------------------------------------------
 
 // One for each file, most used first. Each ends with a row that has no name.
+// clang-format off
 #define LIBC_TABLES(X)                                                                       \
-  X(printf)                                                                                  \
-  X(scanf) X(read) X(write) X(string) X(stdlib) X(number) X(sort) X(ctype) X(file) X(stdarg) \
-      X(random) X(time) X(wide) X(math)
+  X(printf) X(scanf) X(read) X(write) X(string) X(stdlib) X(number) X(sort) X(ctype) X(file) \
+  X(stdarg) X(random) X(time) X(wide) X(math)
+// clang-format on
 
 #define AS_TABLE_DECLARATION(name) extern const LibraryFunction libc_##name##_functions[];
 LIBC_TABLES(AS_TABLE_DECLARATION)

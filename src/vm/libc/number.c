@@ -105,7 +105,7 @@ static bool run_ffs(LibraryCall *call) {
   return libc_return(call, __builtin_ffsl(call->arguments[0].integer));
 }
 
-// gcc's builtins, which contest programs use. They are known here without their `__builtin_`.
+// gcc's builtins, which contest programs use.
 static bool run_popcount(LibraryCall *call) {
   return libc_return(call, __builtin_popcountl(call->arguments[0].bits));
 }
@@ -132,7 +132,7 @@ static bool run_trailing_zeros(LibraryCall *call) {
 }
 
 #define BIT_ROW(name, signature, run) \
-  { name, signature, run, NULL }
+  { "__builtin_" name, signature, run, NULL }
 #define BIT_BUILTINS(name, run) \
   BIT_ROW(name, "iu", run), BIT_ROW(name "l", "iz", run), BIT_ROW(name "ll", "iz", run)
 
@@ -157,8 +157,8 @@ const LibraryFunction libc_number_functions[] = {
     {"__darn_div", "ppii", run_div, NULL},
     {"__darn_ldiv", "ppll", run_div, NULL},
     {"ffs", "ii", run_ffs, NULL},
-    {"ffsl", "il", run_ffs, NULL},
-    {"ffsll", "il", run_ffs, NULL},
+    {"__builtin_ffsl", "il", run_ffs, NULL},
+    {"__builtin_ffsll", "il", run_ffs, NULL},
     BIT_BUILTINS("popcount", run_popcount),
     BIT_BUILTINS("parity", run_parity),
     BIT_BUILTINS("clz", run_leading_zeros),

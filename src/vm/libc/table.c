@@ -6,13 +6,12 @@ static const LibraryFunction *const tables[] = {LIBC_TABLES(AS_TABLE)};
 
 // The tables are short and the common names come first, so a scan beats building an index.
 const LibraryFunction *library_find(const char *name) {
-  if (name[0] == '_' && g_str_has_prefix(name, "__builtin_"))
-    name += strlen("__builtin_");
   for (size_t table = 0; table < G_N_ELEMENTS(tables); table++)
     for (const LibraryFunction *row = tables[table]; row->name; row++)
       if (row->name[0] == name[0] && strcmp(row->name, name) == 0)
         return row;
-  return NULL;
+  // gcc also knows each library function as a builtin.
+  return g_str_has_prefix(name, "__builtin_") ? library_find(name + strlen("__builtin_")) : NULL;
 }
 
 const char *library_nearest(const char *name) {
