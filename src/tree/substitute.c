@@ -7,13 +7,16 @@ typedef struct {
   uint32_t count;
 } Rewriting;
 
-static const Node *rewrite(const Rewriting *rewriting, const Node *node) {
+// A replacement may wrap its own target, which may hold other targets. `within` is that target.
+static const Node *rewrite(const Rewriting *rewriting, const Node *node, const Node *within) {
   bool holds_target = false;
   for (uint32_t index = 0; index < rewriting->count; index++) {
-    const Substitution *substitution = &rewriting->substitutions[index];
-    if (substitution->target == node)
-      return substitution->replacement;
-    holds_target |= node_contains(node, substitution->target->id);
+    const Node *target = rewriting->substitutions[index].target;
+    if (within && (target == within || !node_contains(within, target->id)))
+      continue;
+    if (target == node)
+      return rewrite(rewriting, rewriting->substitutions[index].replacement, target);
+    holds_target |= node_contains(node, target->id);
   }
   if (!holds_target)
     return node;
@@ -21,7 +24,7 @@ static const Node *rewrite(const Rewriting *rewriting, const Node *node) {
   for (uint32_t index = 0; index < node->count; index++) {
     if (!node->children[index])
       continue;
-    children[index] = rewrite(rewriting, node->children[index]);
+    children[index] = rewrite(rewriting, node->children[index], within);
     if (!children[index])
       return NULL;
   }
@@ -30,5 +33,5 @@ static const Node *rewrite(const Rewriting *rewriting, const Node *node) {
 
 const Node *tree_substitute(Arena *out, const Function *function, const Substitution *substitutions,
                             uint32_t count) {
-  return rewrite(&(Rewriting){out, substitutions, count}, function->body);
+  return rewrite(&(Rewriting){out, substitutions, count}, function->body, NULL);
 }

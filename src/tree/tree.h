@@ -370,7 +370,7 @@ const char *tree_quote(Arena *out, const Program *program, const Node *node);
 
 typedef struct {
   const Node *target;      // in the program
-  const Node *replacement; // may reuse the program's nodes; its new ones take the target's id
+  const Node *replacement; // may reuse the program's nodes; new ones take the target's id and last
 } Substitution;
 
 // The function's body with the substitutions made. It shares every subtree that holds no target,

@@ -24,7 +24,9 @@ static void end_scope(Lowering *lowering, const Node *scope, const Node *stateme
 static void lower_block(Lowering *lowering, const Node *block) {
   for (uint32_t index = 0; index < block->count; index++)
     lower_statement(lowering, block->children[index]);
-  for (uint32_t index = 0; block != lowering->routine->body && index < block->count; index++)
+  // An edit joins statements in a block that is not in the text, and so ends no scope.
+  bool is_scope = block != lowering->routine->body && block->spelled != SPELLED_NOWHERE;
+  for (uint32_t index = 0; is_scope && index < block->count; index++)
     end_scope(lowering, block, block->children[index]);
 }
 

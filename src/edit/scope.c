@@ -1,0 +1,230 @@
+// What surrounds a site, and what could be written there. A programmer's mistake usually lies
+// between things that the program already says, so those are the terms, and the nearer the cheaper.
+#include "edit/generator.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_VALUES = 40, MOST_CONSTANTS = 12, LARGEST_TERM = 7 };
+
+const Node *parent_of(const Generator *generator, const Node *node) {
+  return tree_parent(generator->program, node);
+}
+
+const Node *statement_of(const Generator *generator, const Node *node) {
+  while (node_is_expression(node) || node->kind == NODE_DECLARE)
+    node = parent_of(generator, node);
+  return node;
+}
+
+const Node *loop_of(const Generator *generator, const Node *node) {
+  do
+    node = parent_of(generator, node);
+  while (node && !node_is_loop(node));
+  return node;
+}
+
+const Node *neighbour_of(const Generator *generator, const Node *statement, int distance) {
+  const Node *block = parent_of(generator, statement);
+  for (int64_t index = 0; block && block->kind == NODE_BLOCK && index < block->count; index++)
+    if (block->children[index] == statement && index + distance >= 0 &&
+        index + distance < block->count)
+      return block->children[index + distance];
+  return NULL;
+}
+
+const Node *chain_of(const Generator *generator, const Node *node) {
+  const Node *chain = NULL;
+  for (const Node *parent; (parent = parent_of(generator, node)); node = parent) {
+    if (parent->kind == NODE_IF || parent->kind == NODE_SWITCH)
+      chain = parent;
+    else if (chain && node_is_loop(parent))
+      break;
+  }
+  return chain ? chain : node;
+}
+
+bool is_free_statement(const Generator *generator, const Node *node) {
+  const Node *parent = parent_of(generator, node);
+  return parent && node->kind != NODE_DECLARE &&
+         (node->kind < NODE_CASE || node->kind > NODE_LABEL) &&
+         !(parent->kind == NODE_FOR && parent->children[0] == node) &&
+         !node_is_expression(parent) && parent->spelled == SPELLED_PLAINLY &&
+         parent != generator->program->initializer->body;
+}
+
+bool is_named(const Generator *generator, const Node *node) {
+  if (node->spelled == SPELLED_NOWHERE)
+    return false;
+  char first = sources_text(generator->program->sources, node->span).data[0];
+  return g_ascii_isalpha(first) || first == '_';
+}
+
+bool includes(const Generator *generator, const char *header) {
+  return strstr(sources_file(generator->program->sources, generator->site->span.file)->text.data,
+                header) != NULL;
+}
+
+// Whether it is assigned to, stepped, or has its address taken.
+bool is_written(const Generator *generator, const Node *node) {
+  const Node *parent = parent_of(generator, node);
+  return parent->children[0] == node &&
+         (parent->kind == NODE_ASSIGN || parent->kind == NODE_PREFIX ||
+          parent->kind == NODE_POSTFIX || parent->kind == NODE_ADDRESS);
+}
+
+bool is_condition(const Generator *generator, const Node *node) {
+  const Node *parent = parent_of(generator, node);
+  return node_condition(parent) == node ||
+         (parent->kind == NODE_UNARY && parent->operation == OPERATOR_NOT) ||
+         (parent->kind == NODE_BINARY &&
+          (parent->operation == OPERATOR_AND || parent->operation == OPERATOR_OR));
+}
+
+// A character constant, or a value that is one or that the function compares with one.
+bool is_character(const Generator *generator, const Node *node) {
+  const Program *program = generator->program;
+  if (node->kind == NODE_INTEGER) {
+    bool is_new = program->nodes[node->id] != node;
+    return (is_new ? ((const Literal *)node)->text
+                   : sources_text(program->sources, node->span).data)[0] == '\'';
+  }
+  if (node->kind != NODE_VARIABLE || node->type->scalar != SCALAR_I32)
+    return node->type->scalar == SCALAR_I8;
+  const Node *body = tree_function_of(program, node->id)->body;
+  for (NodeId id = body->id; id <= body->last; id++) {
+    const Node *other = program->nodes[id];
+    if (other->kind == NODE_BINARY && operator_compares(other->operation) &&
+        other->children[1]->kind == NODE_INTEGER && node_same(other->children[0], node) &&
+        is_character(generator, other->children[1]))
+      return true;
+  }
+  return false;
+}
+
+bool is_print(const Node *node) {
+  static const char *const names[] = {"printf",  "puts", "putchar", "fputs",
+                                      "fprintf", "putc", "fputc",   NULL};
+  const Function *callee = node_callee(node->kind == NODE_EVALUATE ? node->children[0] : node);
+  return callee && !callee->body && g_strv_contains(names, callee->name);
+}
+
+bool mentions(const Node *node, const Variable *variable) {
+  if ((node->kind == NODE_VARIABLE || node->kind == NODE_DECLARE) && node->variable == variable)
+    return true;
+  for (uint32_t index = 0; index < node->count; index++)
+    if (node->children[index] && mentions(node->children[index], variable))
+      return true;
+  return false;
+}
+
+static bool allows(const Scope *scope, const Node *whole, const Node *node) {
+  if (node->kind == NODE_VARIABLE && !node_contains(whole, node->variable->declared))
+    return g_ptr_array_find(scope->variables, node->variable, NULL);
+  if ((node->kind >= NODE_CASE && node->kind <= NODE_LABEL) || node->kind == NODE_COMPOUND_LITERAL)
+    return false;
+  for (uint32_t index = 0; index < node->count; index++)
+    if (node->children[index] && !allows(scope, whole, node->children[index]))
+      return false;
+  return true;
+}
+
+bool scope_allows(const Scope *scope, const Node *node) {
+  return allows(scope, node, node);
+}
+
+static void add_term(GArray *terms, const Node *node, double cost) {
+  Term term = {node, (float)cost};
+  for (guint index = 0; index < terms->len; index++) {
+    if (node_same(TERM(terms, index).node, node)) {
+      TERM(terms, index).cost = MIN(TERM(terms, index).cost, term.cost);
+      return;
+    }
+  }
+  g_array_append_val(terms, term);
+}
+
+static bool is_pure_call(const Node *node) {
+  static const char *const names[] = {"strlen", "abs", "labs", "llabs", "fabs", "sqrt", NULL};
+  const Function *callee = node_callee(node);
+  return callee && node->count == 2 && !callee->body && g_strv_contains(names, callee->name) &&
+         !node_has_effects(node->children[1]);
+}
+
+// What it costs to reuse this expression, apart from its distance; infinite if it is no term.
+static double reuse_cost(const Node *node) {
+  if (!node_is_expression(node) || node->spelled == SPELLED_NOWHERE ||
+      node->last - node->id >= LARGEST_TERM)
+    return INFINITY;
+  if (node->kind == NODE_VARIABLE)
+    return 0;
+  if (node->type->kind != TYPE_ARITHMETIC || (node_has_effects(node) && !is_pure_call(node)))
+    return INFINITY;
+  if (node->kind == NODE_INDEX || node->kind == NODE_MEMBER || node->kind == NODE_DEREFERENCE)
+    return 0.5;
+  if (node->kind == NODE_BINARY && node->operation <= OPERATOR_SUBTRACT)
+    return 1.3;
+  return node->kind == NODE_CALL ? 0.8 : INFINITY;
+}
+
+static double distance_cost(const Generator *generator, const Node *statement, const Node *node) {
+  const Node *other = statement_of(generator, node);
+  if (other == statement)
+    return 0.2;
+  if (node_contains(other, statement->id)) // in the header of a loop or an `if` around it
+    return 0.3;
+  NodeId gap = node->id > statement->id ? node->id - statement->id : statement->id - node->id;
+  return 0.3 + 0.4 * log1p(gap / 10.0);
+}
+
+static int cheapest_first(const void *left, const void *right) {
+  float difference = ((const Term *)left)->cost - ((const Term *)right)->cost;
+  return (difference > 0) - (difference < 0);
+}
+
+static void gather_terms(Generator *generator, Scope *scope) {
+  const NodeId reach = 1000;
+  const Program *program = generator->program;
+  const Node *statement = scope->statement;
+  const Node *body = tree_function_of(program, statement->id)->body;
+  for (NodeId id = MAX(body->id + reach, statement->id) - reach;
+       id <= MIN(body->last, statement->id + reach); id++) {
+    const Node *node = program->nodes[id];
+    bool is_constant = node->kind == NODE_INTEGER || node->kind == NODE_FLOATING;
+    if (is_constant && node->spelled != SPELLED_NOWHERE)
+      add_term(scope->constants, node, 0.7 + distance_cost(generator, statement, node));
+    else if (isfinite(reuse_cost(node)) && scope_allows(scope, node))
+      add_term(scope->values, node, reuse_cost(node) + distance_cost(generator, statement, node));
+  }
+  for (guint index = 0; index < MIN(scope->variables->len, MOST_VALUES); index++)
+    add_term(scope->values, build_variable(generator, scope->variables->pdata[index]), 1.5);
+}
+
+const Scope *scope_at_site(Generator *generator) {
+  static const struct {
+    int value;
+    double cost;
+  } usual[] = {{0, 0}, {1, 0.4}, {2, 1.3}, {-1, 1.6}};
+  Scope *scope = &generator->scope;
+  const Node *statement = statement_of(generator, generator->site);
+  // A `for` loop's own variables can be named only within it.
+  const Node *at = statement->kind == NODE_FOR ? generator->site : statement;
+  if (scope->statement == statement && scope->is_within == (at != statement))
+    return scope;
+  scope->statement = statement;
+  scope->is_within = at != statement;
+  g_ptr_array_set_size(scope->variables, 0);
+  g_array_set_size(scope->values, 0);
+  g_array_set_size(scope->constants, 0);
+  for (size_t index = 0; index < G_N_ELEMENTS(usual); index++)
+    add_term(scope->constants, build_integer(generator, usual[index].value), usual[index].cost);
+  if (!node_contains(generator->program->initializer->body, statement->id)) {
+    tree_visible_variables(generator->program, at, scope->variables);
+    gather_terms(generator, scope);
+  }
+  g_array_sort(scope->values, cheapest_first);
+  g_array_sort(scope->constants, cheapest_first);
+  g_array_set_size(scope->values, MIN(scope->values->len, MOST_VALUES));
+  g_array_set_size(scope->constants, MIN(scope->constants->len, MOST_CONSTANTS));
+  return scope;
+}
