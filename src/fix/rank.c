@@ -1,0 +1,2 @@
+#include "fix/search.h"
+void rank_solutions(Search *search) { (void)search; }
