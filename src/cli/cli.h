@@ -63,11 +63,13 @@ typedef struct {
 typedef struct Cli Cli;
 
 // `NAME_command` returns the exit status.
-#define CLI_COMMANDS(X) /* name, options, status for bad input, summary */           \
-  X(run, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_RUN, STATUS_CANNOT_START, \
-    "Run a program, and stop at its first undefined behaviour")                      \
-  X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,          \
-    "Show which tests fail, and where the output first differs")
+#define CLI_COMMANDS(X) /* name, options, status for bad input, summary */             \
+  X(run, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_RUN, STATUS_CANNOT_START,   \
+    "Run a program, and stop at its first undefined behaviour")                        \
+  X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,            \
+    "Show which tests fail, and where the output first differs")                       \
+  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT, \
+    "Find the smallest change that makes the tests pass")
 
 #define AS_DECLARATION(name, takes, refusal, summary) int name##_command(Cli *cli);
 CLI_COMMANDS(AS_DECLARATION)

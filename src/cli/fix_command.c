@@ -16,7 +16,8 @@ static void show_progress(void *context, uint64_t candidates) {
   if (elapsed < MAX(0.5, progress->shown_time + 0.1))
     return;
   progress->shown_time = elapsed;
-  g_autofree char *line = g_strdup_printf("\rTried %" PRIu64 " patches in %.1f s; Ctrl-C shows the best so far", candidates, elapsed);
+  g_autofree char *line = g_strdup_printf(
+      "\rTried %" PRIu64 " patches in %.1f s; Ctrl-C shows the best so far", candidates, elapsed);
   cli_write(progress->cli, STDERR_FILENO, bytes_of(line));
 }
 
@@ -26,9 +27,11 @@ static void print_text(Cli *cli, const FixResult *result, double seconds, bool w
   if (was_applied)
     report_print(&report, STYLE_PLAIN, "Applied patch 1.\n");
   else if (result->status == FIX_FIXED && !cli->options.apply)
-    report_print(&report, STYLE_PLAIN, "Apply %s with --apply.\n", result->fix_count > 1 ? "the first" : "it");
+    report_print(&report, STYLE_PLAIN, "Apply %s with --apply.\n",
+                 result->fix_count > 1 ? "the first" : "it");
   else if (result->status == FIX_PARTIAL && cli->options.apply)
-    report_print(&report, STYLE_PLAIN, "Nothing was applied, since this patch leaves tests failing.\n");
+    report_print(&report, STYLE_PLAIN,
+                 "Nothing was applied, since this patch leaves tests failing.\n");
   cli_print(cli, STDOUT_FILENO, &report);
 }
 
@@ -48,7 +51,8 @@ static int answer(Cli *cli, const FixResult *result) {
     cli_print_diag(cli, &diag);
     return STATUS_BAD_INPUT;
   }
-  return result->status == FIX_FIXED || result->status == FIX_NOTHING_TO_FIX ? STATUS_ANSWERED : STATUS_NO_ANSWER;
+  return result->status == FIX_FIXED || result->status == FIX_NOTHING_TO_FIX ? STATUS_ANSWERED
+                                                                             : STATUS_NO_ANSWER;
 }
 
 int fix_command(Cli *cli) {

@@ -7,7 +7,8 @@
 
 enum { WINDOW = 512, WORDS = WINDOW / 64, SYMBOLS = 256 };
 
-static size_t common_length(const uint8_t *left, size_t left_size, const uint8_t *right, size_t right_size) {
+static size_t common_length(const uint8_t *left, size_t left_size, const uint8_t *right,
+                            size_t right_size) {
   size_t words = (right_size + 63) / 64;
   uint64_t places[SYMBOLS * WORDS];
   uint64_t row[WORDS];
@@ -67,8 +68,10 @@ float output_distance(Bytes output, Bytes expected) {
   size_t left_count = symbols_of(output, left);
   size_t right_count = symbols_of(expected, right);
   size_t words = common_length(left, left_count, right, right_count);
-  double by_words = share_unmatched((double)words, (double)left_count, (double)right_count, (double)agreed / 3);
-  double by_bytes = share_unmatched((double)bytes, (double)output.size, (double)expected.size, (double)agreed);
+  double by_words =
+      share_unmatched((double)words, (double)left_count, (double)right_count, (double)agreed / 3);
+  double by_bytes =
+      share_unmatched((double)bytes, (double)output.size, (double)expected.size, (double)agreed);
   double by_start = share_unmatched(0, (double)output.size, (double)expected.size, (double)agreed);
   return (float)(0.5 * by_words + 0.35 * by_bytes + 0.15 * by_start);
 }

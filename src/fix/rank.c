@@ -1,2 +1,4 @@
 #include "fix/search.h"
-void rank_solutions(Search *search) { (void)search; }
+void rank_solutions(Search *search) {
+  (void)search;
+}

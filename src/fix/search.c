@@ -47,7 +47,8 @@ static bool extend(Search *search, const Version *version, const Trial *trial, F
   if (!edit_spell(scratch, version->build.program, edit, &patch))
     return false;
   *fix = version->fix;
-  fix->edits[fix->edit_count++] = (FixEdit){edit->kind, edit->cost, original_place(fix->patch, edit->place)};
+  fix->edits[fix->edit_count++] =
+      (FixEdit){edit->kind, edit->cost, original_place(fix->patch, edit->place)};
   fix->patch = patch_compose(search->out, search->sources, fix->patch, patch);
   fix->cost += edit->cost;
   fix->passed_count = trial->passed_count;
@@ -90,7 +91,8 @@ static void adopt_children(Search *search, const Version *version, GArray *child
   }
 }
 
-static void keep_trial(Search *search, const Version *version, const Trial *trial, GArray *children) {
+static void keep_trial(Search *search, const Version *version, const Trial *trial,
+                       GArray *children) {
   const Fix *partial = &search->best_partial;
   double cost = version->fix.cost + trial->edit->cost;
   Fix fix;
@@ -107,7 +109,8 @@ static void keep_trial(Search *search, const Version *version, const Trial *tria
       cost < partial->cost + 7 * gain && extend(search, version, trial, &fix))
     search->best_partial = fix;
   Child child = {trial, promise_of(search, version, trial)};
-  if (trial->kind != TRIAL_REFUTED && version->fix.edit_count + 1 < FIX_MOST_EDITS && cost < most_cost)
+  if (trial->kind != TRIAL_REFUTED && version->fix.edit_count + 1 < FIX_MOST_EDITS &&
+      cost < most_cost)
     g_array_append_val(children, child);
 }
 
@@ -124,7 +127,8 @@ static double cost_limit(Search *search) {
   if (!search->solutions->len)
     return most_cost;
   g_array_sort(search->solutions, cheapest_fix_first);
-  double limit = g_array_index(search->solutions, Fix, MIN(wanted, search->solutions->len) - 1).cost;
+  double limit =
+      g_array_index(search->solutions, Fix, MIN(wanted, search->solutions->len) - 1).cost;
   return limit + rival_margin * (search->solutions->len < wanted ? 4 : 1);
 }
 
@@ -132,7 +136,8 @@ static bool is_finished(Search *search) {
   if (search->solutions->len && !search->solved_work)
     search->solved_work = search->work;
   return deadline_passed(&search->deadline) || search->solutions->len >= MOST_SOLUTIONS ||
-         (search->solved_work && search->work > search->solved_work + (uint64_t)RIVAL_WORK * search->request->patches);
+         (search->solved_work &&
+          search->work > search->solved_work + (uint64_t)RIVAL_WORK * search->request->patches);
 }
 
 static double band_start(uint32_t band) {
@@ -144,8 +149,10 @@ static Version *choose_version(Search *search) {
   Version *best = NULL;
   for (guint index = 0; index < search->versions->len; index++) {
     Version *version = search->versions->pdata[index];
-    if (version->band + 1 < G_N_ELEMENTS(bands) && version->fix.cost + band_start(version->band) < limit &&
-        (!best || version->promise + band_start(version->band) < best->promise + band_start(best->band)))
+    if (version->band + 1 < G_N_ELEMENTS(bands) &&
+        version->fix.cost + band_start(version->band) < limit &&
+        (!best ||
+         version->promise + band_start(version->band) < best->promise + band_start(best->band)))
       best = version;
   }
   return best;
@@ -170,7 +177,9 @@ static void try_band(Search *search, Version *version) {
   for (guint done = 0; done < edits->len && !is_finished(search);) {
     double limit = cost_limit(search) - version->fix.cost;
     uint32_t count = 0;
-    for (; count < BATCH && done + count < edits->len && ((Edit *)edits->pdata[done + count])->cost <= limit; count++)
+    for (; count < BATCH && done + count < edits->len &&
+           ((Edit *)edits->pdata[done + count])->cost <= limit;
+         count++)
       trials[done + count].edit = edits->pdata[done + count];
     if (!count)
       break;
@@ -223,14 +232,17 @@ static void conclude(Search *search, FixResult *result) {
   rank_solutions(search);
   g_array_sort(search->solutions, cheapest_fix_first);
   deadline_start(&search->deadline, MAX(seconds, deadline_remaining(&search->deadline)), NULL);
-  for (guint index = 0; index < search->solutions->len && result->fix_count < search->request->patches &&
-                        !deadline_passed(&search->deadline); index++) {
+  for (guint index = 0;
+       index < search->solutions->len && result->fix_count < search->request->patches &&
+       !deadline_passed(&search->deadline);
+       index++) {
     Fix fix = g_array_index(search->solutions, Fix, index);
     if (verify_fix(search, &fix) && is_new_text(search, diffs, &fix))
       fixes[result->fix_count++] = fix;
   }
   result->status = result->fix_count ? FIX_FIXED : FIX_NOT_FOUND;
-  if (!result->fix_count && search->best_partial.edit_count && verify_fix(search, &search->best_partial)) {
+  if (!result->fix_count && search->best_partial.edit_count &&
+      verify_fix(search, &search->best_partial)) {
     fixes[result->fix_count++] = search->best_partial;
     result->status = FIX_PARTIAL;
   }
@@ -246,7 +258,8 @@ static const Story *tell_failure(const Search *search) {
     if (!outcomes[test].passed && (!outcomes[test].is_stuck || outcomes[chosen].is_stuck))
       chosen = test;
   const FixRequest *request = search->request;
-  return suite_tell(search->out, search->workers->vm, request->code, &request->suite->tests[chosen], &request->judging);
+  return suite_tell(search->out, search->workers->vm, request->code, &request->suite->tests[chosen],
+                    &request->judging);
 }
 
 static bool start_workers(Search *search, Diag *diag) {
@@ -258,7 +271,8 @@ static bool start_workers(Search *search, Diag *diag) {
     uint32_t *order = ARENA_ARRAY(search->out, uint32_t, search->test_count);
     for (uint32_t test = 0; test < search->test_count; test++)
       order[test] = test;
-    search->workers[search->worker_count] = (Worker){search, vm, NULL, arena_new(), g_string_new(NULL), order, 0};
+    search->workers[search->worker_count] =
+        (Worker){search, vm, NULL, arena_new(), g_string_new(NULL), order, 0};
   }
   return search->worker_count > 0;
 }

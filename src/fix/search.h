@@ -27,14 +27,14 @@ typedef struct {
 // The original, or an edited program that seemed closer and may be edited further.
 typedef struct {
   Fix fix;
-  uint32_t hash; // of its behaviour
+  uint32_t hash;  // of its behaviour
   double promise; // lower is better
   uint32_t band;  // of the next edits to try
   // The rest is set while it is open.
   Build build;
   Outcome *outcomes;
   float distance;
-  uint32_t target; // the failing test that its edits are aimed at
+  uint32_t target;     // the failing test that its edits are aimed at
   uint32_t first_hash; // of its run on that test, as far as the first wrong byte
   float *site_costs;
   Evidence evidence;

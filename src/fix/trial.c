@@ -47,7 +47,9 @@ Outcome trial_run(Worker *worker, const Code *code, uint32_t test, Running runni
   judging.setup.steps = running.steps;
   judging.setup.terse = true;
   judging.stop_early = !running.measures;
-  judging.observer = running.observer ? running.observer : running.measures && own->has_expected ? &capped : NULL;
+  judging.observer = running.observer                        ? running.observer
+                     : running.measures && own->has_expected ? &capped
+                                                             : NULL;
   Verdict verdict = suite_judge(worker->vm, code, own, &judging, worker->output);
   const Diag *fault = verdict.kind == VERDICT_FAULTED ? vm_fault(worker->vm) : NULL;
   Outcome outcome = {.passed = verdict.kind == VERDICT_PASSED,
@@ -60,7 +62,8 @@ Outcome trial_run(Worker *worker, const Code *code, uint32_t test, Running runni
   if (outcome.passed)
     return outcome;
   Bytes output = {worker->output->str, worker->output->len};
-  outcome.hash = mix(mix(g_string_hash(worker->output), outcome.faulted), outcome.faulted ? outcome.steps : 0);
+  outcome.hash =
+      mix(mix(g_string_hash(worker->output), outcome.faulted), outcome.faulted ? outcome.steps : 0);
   if (running.measures)
     outcome.distance = 0.05F + 0.25F * (float)outcome.faulted +
                        (own->has_expected ? 0.7F * output_distance(output, own->expected) : 0);
@@ -78,13 +81,15 @@ static bool passes_fault(const Edit *edit, const Outcome *before, const Outcome 
 }
 
 // A likely edit gets the benefit of the doubt for longer.
-static uint64_t step_budget(const Search *search, const Edit *edit, uint32_t test, bool is_promising) {
+static uint64_t step_budget(const Search *search, const Edit *edit, uint32_t test,
+                            bool is_promising) {
   uint64_t factor = is_promising ? 32 : edit->cost < 4.5 ? 16 : edit->cost < 6.5 ? 3 : 1;
   return 3 * search->usual_steps[test] + factor * LEAST_STEPS;
 }
 
 // The version's passing tests must go on passing.
-static bool breaks_a_test(Worker *worker, const Version *version, const Code *code, const Edit *edit) {
+static bool breaks_a_test(Worker *worker, const Version *version, const Code *code,
+                          const Edit *edit) {
   for (uint32_t index = 0; index < worker->search->test_count; index++) {
     uint32_t test = worker->order[index];
     Running running = {.steps = step_budget(worker->search, edit, test, true)};
@@ -97,7 +102,8 @@ static bool breaks_a_test(Worker *worker, const Version *version, const Code *co
   return false;
 }
 
-static void measure(Worker *worker, const Version *version, const Code *code, Trial *trial, bool is_promising) {
+static void measure(Worker *worker, const Version *version, const Code *code, Trial *trial,
+                    bool is_promising) {
   const Search *search = worker->search;
   float sum = 0;
   for (uint32_t test = 0; test < search->test_count; test++) {
@@ -120,11 +126,13 @@ static void judge_code(Worker *worker, const Version *version, const Code *code,
   const Edit *edit = trial->edit;
   const Outcome *before = &version->outcomes[version->target];
   bool edits_output = edit->kind <= EDIT_INSERT_PRINT;
-  Running running = {.steps = step_budget(worker->search, edit, version->target, false), .measures = edits_output};
+  Running running = {.steps = step_budget(worker->search, edit, version->target, false),
+                     .measures = edits_output};
   Outcome after = trial_run(worker, code, version->target, running);
-  bool is_closer = after.passed || passes_fault(edit, before, &after) ||
-                   (edits_output ? after.distance < before->distance
-                                 : after.matched > before->matched || (before->faulted && !after.faulted));
+  bool is_closer =
+      after.passed || passes_fault(edit, before, &after) ||
+      (edits_output ? after.distance < before->distance
+                    : after.matched > before->matched || (before->faulted && !after.faulted));
   if (is_closer) {
     uint64_t work = worker->work;
     bool breaks = breaks_a_test(worker, version, code, edit);

@@ -1,7 +1,8 @@
 // Studying one version of the program: how it fails, and where an edit could help.
 //
 // Only code that ran before the target test went wrong can be at fault. Among that, code is the
-// more suspect the more failing and the fewer passing tests run it (Ochiai; Abreu and others, 2007).
+// more suspect the more failing and the fewer passing tests run it (Ochiai; Abreu and others,
+// 2007).
 #include "fix/search.h"
 
 #include <math.h>
@@ -22,7 +23,8 @@ static void run_original(Search *search, Version *version) {
   uint64_t longest = 0;
   for (uint32_t test = 0; test < search->test_count; test++) {
     Outcome *outcome = &version->outcomes[test];
-    *outcome = trial_run(search->workers, version->build.code, test, (Running){BRIEF_STEPS, true, NULL});
+    *outcome =
+        trial_run(search->workers, version->build.code, test, (Running){BRIEF_STEPS, true, NULL});
     if (outcome->is_stuck && !steps)
       *outcome = trial_run(search->workers, version->build.code, test, (Running){0, true, NULL});
     if (outcome->is_stuck)
@@ -32,7 +34,10 @@ static void run_original(Search *search, Version *version) {
   }
   for (uint32_t test = 0; test < search->test_count; test++) {
     const Outcome *outcome = &version->outcomes[test];
-    search->usual_steps[test] = !outcome->faulted ? outcome->steps : outcome->is_stuck ? longest : MAX(longest / 4, MIN(outcome->steps, BRIEF_STEPS / 8));
+    search->usual_steps[test] = !outcome->faulted ? outcome->steps
+                                : outcome->is_stuck
+                                    ? longest
+                                    : MAX(longest / 4, MIN(outcome->steps, BRIEF_STEPS / 8));
   }
 }
 
@@ -76,7 +81,10 @@ static void spread(const Program *program, bool *covered) {
   for (NodeId id = 1; id < program->node_count; id++) {
     const Node *node = program->nodes[id];
     const Node *parent = tree_parent(program, node);
-    bool is_part = parent && (node->kind == NODE_DECLARE || (node_is_expression(node) && parent->kind != NODE_FOR && parent->kind != NODE_DO));
+    bool is_part =
+        parent &&
+        (node->kind == NODE_DECLARE ||
+         (node_is_expression(node) && parent->kind != NODE_FOR && parent->kind != NODE_DO));
     covered[id] |= is_part && covered[parent->id];
   }
 }
@@ -173,7 +181,8 @@ static void gather_evidence(Search *search, Version *version) {
 
 bool version_open(Search *search, Version *version) {
   if (version == search->root)
-    version->build = (Build){arena_new(), NULL, (Program *)vm_code_program(search->request->code), search->request->code};
+    version->build = (Build){arena_new(), NULL, (Program *)vm_code_program(search->request->code),
+                             search->request->code};
   else if (!build_open(search->workers, search->sources, version->fix.patch, &version->build))
     return false;
   version->outcomes = ARENA_ARRAY(version->build.arena, Outcome, search->test_count);

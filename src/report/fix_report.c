@@ -11,7 +11,8 @@ static void draw_lines(Report *report, uint32_t number, bool is_added, Bytes tex
     size_t end = newline ? (size_t)(newline - text.data) : text.size;
     report_print(report, STYLE_FAINT, "%4u ", number);
     report_print(report, style, is_added ? "+ " : "- ");
-    report_source(report, style, bytes_slice(text, at, end - (end > at && text.data[end - 1] == '\r')));
+    report_source(report, style,
+                  bytes_slice(text, at, end - (end > at && text.data[end - 1] == '\r')));
     report_print(report, STYLE_PLAIN, "\n");
     at = end + 1;
   }
@@ -31,7 +32,8 @@ static void draw_patch(Report *report, Patch patch) {
 }
 
 static void draw_heading(Report *report, const FixResult *result, uint32_t index, double seconds) {
-  static const char *const numbers[FIX_MOST_EDITS + 1] = {"no", "one", "two", "three", "four", "five", "six", "seven", "eight"};
+  static const char *const numbers[FIX_MOST_EDITS + 1] = {"no",   "one", "two",   "three", "four",
+                                                          "five", "six", "seven", "eight"};
   const Fix *fix = &result->fixes[index];
   if (result->status == FIX_PARTIAL)
     report_print(report, STYLE_STRONG, "\nPartial patch:");
@@ -77,22 +79,26 @@ static json_t *fix_json(const Sources *sources, const Fix *fix) {
   json_t *edits = json_array();
   for (uint32_t index = 0; index < fix->edit_count; index++) {
     const FixEdit *edit = &fix->edits[index];
-    json_array_append_new(edits, json_pack("{ss so si}", "kind", edit_kind_name(edit->kind), "file",
-                                           report_json_text(sources_file(sources, edit->place.file)->path),
-                                           "line", sources_position(sources, edit->place).line));
+    json_array_append_new(edits,
+                          json_pack("{ss so si}", "kind", edit_kind_name(edit->kind), "file",
+                                    report_json_text(sources_file(sources, edit->place.file)->path),
+                                    "line", sources_position(sources, edit->place).line));
   }
-  return json_pack("{so sf si so}", "diff", report_json_bytes(patch_diff(scratch, sources, fix->patch)),
-                   "cost", (double)(int)(fix->cost * 100) / 100, "passes", fix->passed_count, "edits", edits);
+  return json_pack(
+      "{so sf si so}", "diff", report_json_bytes(patch_diff(scratch, sources, fix->patch)), "cost",
+      (double)(int)(fix->cost * 100) / 100, "passes", fix->passed_count, "edits", edits);
 }
 
 json_t *report_json_fix(const Sources *sources, const FixResult *result, double seconds) {
-  static const char *const statuses[] = {[FIX_FIXED] = "fixed", [FIX_PARTIAL] = "partial",
-                                         [FIX_NOT_FOUND] = "not-found", [FIX_NOTHING_TO_FIX] = "nothing-to-fix"};
+  static const char *const statuses[] = {[FIX_FIXED] = "fixed",
+                                         [FIX_PARTIAL] = "partial",
+                                         [FIX_NOT_FOUND] = "not-found",
+                                         [FIX_NOTHING_TO_FIX] = "nothing-to-fix"};
   json_t *patches = json_array();
   for (uint32_t index = 0; index < result->fix_count; index++)
     json_array_append_new(patches, fix_json(sources, &result->fixes[index]));
-  return json_pack("{ss so si si so* sI sb sf}", "status", statuses[result->status], "patches", patches,
-                   "tests", result->test_count, "failed", result->failed_count, "failure",
+  return json_pack("{ss so si si so* sI sb sf}", "status", statuses[result->status], "patches",
+                   patches, "tests", result->test_count, "failed", result->failed_count, "failure",
                    result->story ? report_json_story(sources, result->story) : NULL, "candidates",
                    (json_int_t)result->candidates, "timed_out", result->ran_out_of_time, "seconds",
                    (double)(int)(seconds * 1000) / 1000);
