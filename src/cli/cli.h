@@ -5,6 +5,7 @@
 
 #include "front/front.h"
 #include "report/report.h"
+#include "trace/trace.h"
 
 enum {
   STATUS_ANSWERED = 0,
@@ -28,6 +29,9 @@ typedef enum {
   TAKES_INPUT = 1 << 4, // one run's
   TAKES_RUN = 1 << 5,
   TAKES_FIX = 1 << 6,
+  TAKES_MOMENT = 1 << 7, // --at and --visit
+  TAKES_TRACE = 1 << 8,
+  TAKES_WHY = 1 << 9,
 } Takes;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
@@ -52,6 +56,9 @@ typedef struct {
   const char *test;
   Comparison comparison;
   const char *input_path;
+  const char *call;
+  const char *at;
+  const char *visit;
   bool keep_going;
   bool leaks;
   uint64_t patches;
@@ -112,6 +119,7 @@ struct Cli {
   // Standard input as far as the program has asked for it, and why it was cut off, if it was.
   GString *input;
   Diag input_error;
+  bool input_has_ended;
   // The program's output that cli_flush has yet to write, and where to.
   GString *pending_output;
   int pending_stream;
@@ -125,6 +133,8 @@ bool cli_load_program(Cli *cli);
 bool cli_load_suite(Cli *cli);
 // After the program. One run's input, from --test, --stdin or standard input, and `-- ARGS`.
 bool cli_load_input(Cli *cli, RunSetup *setup);
+// After the program. --at, which must have been given, and --visit, or else `default_visit`.
+bool cli_load_line(Cli *cli, uint64_t default_visit, Line *line, uint64_t *visit);
 // Adds an error that has no position, and returns false.
 bool cli_fail(Cli *cli, DiagKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

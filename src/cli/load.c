@@ -66,9 +66,22 @@ static bool parse_program(Cli *cli) {
   return cli->program != NULL;
 }
 
+// The call is written from the function's signature, so the program is parsed twice.
+static bool add_call(Cli *cli) {
+  Diag diag;
+  Sources *sources = trace_call_sources(cli->program, cli->options.call, &diag);
+  if (!sources)
+    return fail_with(cli, &diag);
+  tree_free(cli->program);
+  sources_free(cli->sources);
+  cli->sources = sources;
+  cli->program = front_parse(cli->front, sources, cli->errors);
+  return cli->program != NULL;
+}
+
 bool cli_load_program(Cli *cli) {
   watchdog_set_parsing(cli->watchdog, true);
-  bool is_parsed = parse_program(cli);
+  bool is_parsed = parse_program(cli) && (!cli->options.call || add_call(cli));
   watchdog_set_parsing(cli->watchdog, false);
   if (!is_parsed || !load_given_files(cli))
     return false;
@@ -81,8 +94,24 @@ bool cli_load_program(Cli *cli) {
 
 // Loading does not ask for one, since a function can be studied alone.
 static bool require_main(Cli *cli) {
-  return tree_find_function(cli->program, "main") ||
-         cli_fail(cli, DIAG_LINK, "the program has no `main` function");
+  if (cli->options.call || tree_find_function(cli->program, "main"))
+    return true;
+  Diag diag;
+  diag_fail(&diag, DIAG_LINK, (Span){0}, "the program has no `main` function");
+  if (cli->command->takes & TAKES_INPUT)
+    diag_help(&diag, "run one of its functions, as in --call 'largest({9, 5, 6}, 3)'");
+  return fail_with(cli, &diag);
+}
+
+bool cli_load_line(Cli *cli, uint64_t default_visit, Line *line, uint64_t *visit) {
+  const Options *options = &cli->options;
+  if (!options->at)
+    return cli_fail(cli, DIAG_USAGE, "name the line with --at LINE");
+  Diag diag;
+  *visit = default_visit;
+  return (trace_line_parse(cli->program, options->at, line, &diag) &&
+          (!options->visit || trace_visit_parse(options->visit, visit, &diag))) ||
+         fail_with(cli, &diag);
 }
 
 // ---- The tests ----------------------------------------------------------------------------------
@@ -142,7 +171,11 @@ static bool cut_input(Cli *cli, DiagKind kind, const char *message) {
 
 static bool read_more_input(void *context, Bytes *input) {
   Cli *cli = context;
-  if (cli->input_error.kind)
+  if (input->size < cli->input->len) { // an earlier run read it
+    *input = (Bytes){cli->input->str, cli->input->len};
+    return true;
+  }
+  if (cli->input_error.kind || cli->input_has_ended)
     return false;
   cli_flush(cli); // a prompt must be seen before it is answered
   char chunk[64 * 1024];
@@ -155,7 +188,8 @@ static bool read_more_input(void *context, Bytes *input) {
   if (error && error != EBADF)
     return cut_input(cli, DIAG_FILE,
                      arena_printf(cli->arena, "cannot read the input: %s", g_strerror(error)));
-  if (size <= 0)
+  cli->input_has_ended = size <= 0;
+  if (cli->input_has_ended)
     return false;
   if (cli->input->len + (size_t)size > cli->options.most_input_size) {
     cut_input(cli, DIAG_SOURCE_LIMIT,

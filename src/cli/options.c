@@ -34,11 +34,14 @@ typedef struct {
 #define GIGABYTE (1 << 30)
 
 static const Option table[] = {
+    {OPTION(MOMENT, "at", TEXT, at, "[FILE:]LINE", "Just before this line, or a function's first")},
+    {OPTION(MOMENT, "visit", TEXT, visit, "N|last", "The Nth time that the line is reached")},
     {OPTION(FIX, "patches", COUNT, patches, "N", "Show up to N patches"), RANGE(1, 100)},
     {OPTION(FIX, "apply", NONE, apply, NULL, "Write the first patch to the source")},
     {OPTION(RUN, "keep-going", NONE, keep_going, NULL, "Report undefined behaviour and go on")},
     {OPTION(RUN, "leaks", NONE, leaks, NULL, "Report memory that was lost without being freed")},
     {OPTION(INPUT, "stdin", TEXT, input_path, "FILE", "Take the program's input from FILE")},
+    {OPTION(INPUT, "call", TEXT, call, "CALL", "Run one call in place of `main`: 'f({9, 5}, 2)'")},
     {OPTION(TESTS, "tests", TEXT, tests, "DIR", "The tests (default: `tests` beside the program)")},
     {OPTION(TESTS, "test", TEXT, test, "NAME", "Use only this test")},
     {OPTION(COMPARISON, "compare", CHOICE, comparison.mode, "exact|trim|words",

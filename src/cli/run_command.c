@@ -14,9 +14,12 @@ typedef struct {
   bool errors_are_at_terminal;
   bool streams_are_one; // as at a terminal, or with 2>&1
   bool line_is_open;    // where a diagnostic would go, the program's last line has no newline yet
-  GString *output;      // both only for JSON
+  bool output_line_is_open;
+  GString *output; // both only for JSON
   GString *error_output;
   GArray *faults;
+  const char *result; // of --call
+  GPtrArray *arrays;  // its arguments in braces, after it: each name, then its value
 } Run;
 
 static bool streams_are_one(void) {
@@ -39,6 +42,8 @@ static bool pass_on_output(void *context, const Output *output) {
   }
   if (bytes.size && (output->is_error || run->streams_are_one))
     run->line_is_open = bytes.data[bytes.size - 1] != '\n';
+  if (bytes.size && !output->is_error)
+    run->output_line_is_open = bytes.data[bytes.size - 1] != '\n';
   int stream = output->is_error ? STDERR_FILENO : STDOUT_FILENO;
   if (stream != cli->pending_stream)
     cli_flush(cli);
@@ -74,6 +79,48 @@ static bool keep_going(void *context, const Diag *fault) {
     return false;
   add_fault(run, fault);
   return true;
+}
+
+static void note_result(void *context, const Function *function, Value result) {
+  Run *run = context;
+  const Vm *vm = run->cli->vm;
+  Arena *arena = run->cli->arena;
+  const Type *type = function->type->target;
+  if (vm_frame_count(vm) != 2 || !g_str_equal(vm_frame_function(vm, 0)->name, VM_ENTRY_NAME))
+    return;
+  run->result = type->kind == TYPE_VOID ? NULL : vm_show_value(arena, vm, type, result);
+  g_ptr_array_set_size(run->arrays, 0);
+  const Function *entry = vm_frame_function(vm, 0);
+  for (uint32_t i = 0; i < entry->variable_count; i++) {
+    const Variable *variable = entry->variables[i];
+    Place place;
+    if (variable->name[0] && variable->type->kind == TYPE_ARRAY &&
+        vm_variable_place(vm, 0, variable, &place)) {
+      g_ptr_array_add(run->arrays, (void *)variable->name);
+      g_ptr_array_add(run->arrays, (void *)vm_show_place(arena, vm, &place));
+    }
+  }
+}
+
+// A function with no result is called for what it does to its arrays.
+static void print_result(Run *run) {
+  Report report = cli_report(run->cli, STDOUT_FILENO);
+  if (run->output_line_is_open && (run->result || run->arrays->len))
+    report_print(&report, STYLE_PLAIN, "\n");
+  if (run->result)
+    report_print(&report, STYLE_PLAIN, "%s\n", run->result);
+  for (guint i = 0; !run->result && i < run->arrays->len; i += 2)
+    report_print(&report, STYLE_PLAIN, "%s = %s\n", (char *)run->arrays->pdata[i],
+                 (char *)run->arrays->pdata[i + 1]);
+  cli_print(run->cli, STDOUT_FILENO, &report);
+}
+
+static json_t *call_json(const Run *run) {
+  json_t *arrays = json_object();
+  for (guint i = 0; i < run->arrays->len; i += 2)
+    json_object_set_new(arrays, run->arrays->pdata[i], report_json_text(run->arrays->pdata[i + 1]));
+  return json_pack("{so* so}", "result", run->result ? report_json_text(run->result) : NULL,
+                   "arrays", arrays);
 }
 
 static void add_leaks(Run *run) {
@@ -117,12 +164,13 @@ static int exit_status(const Run *run) {
 
 static json_t *run_json(const Run *run, bool has_exited) {
   const Cli *cli = run->cli;
-  return json_pack("{ss so* sI so so so}", "status", run->faults->len ? "faulted" : "exited",
+  return json_pack("{ss so* sI so so so so*}", "status", run->faults->len ? "faulted" : "exited",
                    "exit_status", has_exited ? json_integer(vm_exit_status(cli->vm) & 0xff) : NULL,
                    "steps", (json_int_t)vm_steps(cli->vm), "stdout",
                    report_json_bytes((Bytes){run->output->str, run->output->len}), "stderr",
                    report_json_bytes((Bytes){run->error_output->str, run->error_output->len}),
-                   "errors", report_json_diags(cli->sources, run->faults));
+                   "errors", report_json_diags(cli->sources, run->faults), "call",
+                   cli->options.call ? call_json(run) : NULL);
 }
 
 int run_command(Cli *cli) {
@@ -132,6 +180,7 @@ int run_command(Cli *cli) {
   g_autoptr(GString) output = g_string_new(NULL);
   g_autoptr(GString) error_output = g_string_new(NULL);
   g_autoptr(GArray) faults = g_array_new(false, false, sizeof(Diag));
+  g_autoptr(GPtrArray) arrays = g_ptr_array_new();
   Run run = {.cli = cli,
              .is_json = cli->options.format == FORMAT_JSON,
              .is_at_terminal = isatty(STDOUT_FILENO),
@@ -139,8 +188,10 @@ int run_command(Cli *cli) {
              .streams_are_one = streams_are_one(),
              .output = output,
              .error_output = error_output,
-             .faults = faults};
+             .faults = faults,
+             .arrays = arrays};
   Observer observer = {.context = &run,
+                       .leave = cli->options.call ? note_result : NULL,
                        .output = pass_on_output,
                        .fault = cli->options.keep_going ? keep_going : NULL};
   vm_start(cli->vm, cli->code, &setup);
@@ -149,5 +200,7 @@ int run_command(Cli *cli) {
   add_ending(&run, state);
   if (run.is_json)
     cli_print_json(cli, run_json(&run, state == RUN_EXITED && !cli->input_error.kind));
+  else if (cli->options.call)
+    print_result(&run);
   return exit_status(&run);
 }

@@ -83,7 +83,8 @@ const Code *vm_compile(Arena *out, const Program *program, Diag *diag) {
   }
   Routine finish = {.library = library_find("exit")};
   code->routines[program->function_count] = arena_copy(out, &finish, sizeof finish);
-  const Function *entry = tree_find_function(program, "main");
+  const Function *entry = tree_find_function(program, VM_ENTRY_NAME);
+  entry = entry ? entry : tree_find_function(program, "main");
   code->boot = entry ? boot_routine(out, program, entry) : NULL;
   code->static_sizes = static_sizes(out, program);
   return code;

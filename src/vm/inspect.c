@@ -17,6 +17,24 @@ const Node *vm_frame_step(const Vm *vm, uint32_t frame) {
   return frame_origin(frame_at(vm, frame))->step;
 }
 
+const Node *vm_frame_node(const Vm *vm, uint32_t frame) {
+  return frame_origin(frame_at(vm, frame))->node;
+}
+
+bool vm_object(const Vm *vm, uint64_t address, ObjectView *view) {
+  Value pointer = {.bits = address};
+  const Object *object = object_of(vm, pointer);
+  if (object)
+    *view = (ObjectView){.address = pointer_to(pointer_id(pointer)).bits,
+                         .size = object->size,
+                         .slot = object_slot(vm, object),
+                         .is_live = object_is_live(vm, object),
+                         .is_heap = object->kind == OBJECT_BLOCK,
+                         .variable = object_variable(vm, object),
+                         .birth = vm->code->program->nodes[object->birth]};
+  return object != NULL;
+}
+
 // Before its declaration has run, a variable's register holds what an earlier call left there.
 static bool is_declared(const Vm *vm, const Frame *frame, const Variable *variable) {
   const Origin *origin = frame_origin(frame);

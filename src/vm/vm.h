@@ -37,6 +37,9 @@ Value value_convert(Value value, Scalar from, Scalar to);
 // Read-only, so threads may share it.
 typedef struct Code Code;
 
+// Where a program defines a function of this name, its runs start there and not at `main`.
+#define VM_ENTRY_NAME "__darn_call"
+
 // The code lives in `out` and borrows `program`. Fails on a function that neither the program nor
 // the library defines.
 const Code *vm_compile(Arena *out, const Program *program, Diag *diag);
@@ -195,6 +198,22 @@ uint32_t vm_frame_count(const Vm *vm);
 const Function *vm_frame_function(const Vm *vm, uint32_t frame);
 // The step that the frame is in, or is about to begin.
 const Node *vm_frame_step(const Vm *vm, uint32_t frame);
+// The node that the frame is at: in a caller, its call.
+const Node *vm_frame_node(const Vm *vm, uint32_t frame);
+
+// A variable, a string literal or a block, live or not.
+typedef struct {
+  uint64_t address; // of its first byte
+  uint64_t size;
+  uint32_t slot; // small, and no other live object's
+  bool is_live;
+  bool is_heap;
+  const Variable *variable; // or NULL
+  const Node *birth;        // or NULL
+} ObjectView;
+
+// The object that a pointer was made from. False if there is none, or it is long gone.
+bool vm_object(const Vm *vm, uint64_t address, ObjectView *view);
 
 // A typed location.
 typedef struct {
