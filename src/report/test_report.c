@@ -98,7 +98,7 @@ static void draw_heading(Report *report, const Test *test) {
 
 // ---- The difference -----------------------------------------------------------------------------
 
-static void draw_origin(Report *report, const Origin *origin) {
+static void draw_origin(Report *report, const ByteOrigin *origin) {
   if (origin->ends_early)
     report_print(report, STYLE_PLAIN,
                  origin->call ? " the output ends here; it was last" : " the output ends here");
@@ -275,7 +275,7 @@ static json_t *side_json(Bytes text, size_t offset) {
 }
 
 static json_t *difference_json(const Sources *sources, const Story *story) {
-  const Origin *origin = &story->origin;
+  const ByteOrigin *origin = &story->origin;
   return json_pack("{so so sb so* so* so* so*}", "expected",
                    side_json(story->test->expected, story->verdict.expected_offset), "got",
                    side_json(story->output, story->verdict.output_offset), "ends_early",

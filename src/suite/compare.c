@@ -1,5 +1,5 @@
 // Each byte of output is looked at once, so a search can drop a candidate at its first wrong one.
-#include "suite/compare.h"
+#include "suite/suite.h"
 
 #include <math.h>
 #include <string.h>

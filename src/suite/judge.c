@@ -1,5 +1,5 @@
 // One run against one test.
-#include "suite/compare.h"
+#include "suite/suite.h"
 
 typedef struct {
   Observer inner; // the caller's

@@ -1,6 +1,6 @@
 // The story of a test. Runs repeat exactly, so nothing is recorded: a second run finds the call
 // that printed the first wrong byte, and a third the last write to the value that it showed.
-#include "suite/compare.h"
+#include "suite/suite.h"
 
 enum { KEPT_PAST_DIFFERENCE = 4096 };
 static const double most_tracing_seconds = 2;
@@ -9,7 +9,7 @@ typedef struct {
   Arena *out;
   Vm *vm;
   const Program *program;
-  Origin *origin;
+  ByteOrigin *origin;
   size_t offset;  // of the wrong byte
   size_t printed; // bytes so far
   bool has_arrived;
@@ -23,7 +23,7 @@ static void describe_argument(Tracer *tracer, const Node *argument) {
     core = core->children[0];
   if (core->kind == NODE_STRING || core->kind == NODE_INTEGER || core->kind == NODE_FLOATING)
     return;
-  Origin *origin = tracer->origin;
+  ByteOrigin *origin = tracer->origin;
   uint32_t frame = vm_frame_count(tracer->vm) - 1;
   origin->argument = tree_quote(tracer->out, tracer->program, argument);
   tracer->has_place =
@@ -116,7 +116,7 @@ static bool replay(Tracer *tracer, const Code *code, const RunSetup *setup, Obse
 static void trace_origin(Arena *out, Vm *vm, const Code *code, RunSetup setup, Story *story) {
   if (!story->verdict.differs)
     return;
-  Origin *origin = &story->origin;
+  ByteOrigin *origin = &story->origin;
   origin->ends_early = story->verdict.output_offset == story->output.size;
   if (deadline_passed(setup.deadline))
     return;

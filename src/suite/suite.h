@@ -35,6 +35,20 @@ typedef struct {
   double tolerance; // above 0, numbers match if they differ by this much, absolutely or relatively
 } Comparison;
 
+// Compares output while it is still being written. Starts zeroed, but for the first two fields.
+typedef struct {
+  Comparison comparison;
+  Bytes expected;
+  size_t output_at; // the next bytes to look at
+  size_t expected_at;
+  size_t output_matched; // just past the last pair that matched: where a difference is shown
+  size_t expected_matched;
+  bool differs;
+} Matcher;
+
+// `output` is all of it so far. Sets `differs` as soon as no further output could mend it.
+void matcher_advance(Matcher *matcher, Bytes output, bool is_complete);
+
 // ---- Judging a run ------------------------------------------------------------------------------
 
 typedef struct {
@@ -78,14 +92,14 @@ typedef struct {
   const char *value;
   const Node *writer; // the last to set that value
   bool was_passed;    // the value is a parameter's, and `writer` is the step that made the call
-} Origin;
+} ByteOrigin;
 
 typedef struct {
   const Test *test;
   Verdict verdict;
   Bytes output;      // if it differs: from its start to a little past the first difference
   const Diag *fault; // for VERDICT_FAULTED
-  Origin origin;
+  ByteOrigin origin;
   // For wrong output: the strictest mode that accepts it, or COMPARE_EXACT if none does.
   CompareMode accepted_by;
 } Story;

@@ -1,4 +1,4 @@
-// The bytecode. Private to vm.
+// The bytecode. Outside vm, only logic reads it, so that formulas mean what runs do.
 //
 // Each call has a window of registers: 0 for the result (or where to put a struct result), one for
 // each variable, one that is always zero, then temporaries. The register of a variable that lives

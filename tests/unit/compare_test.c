@@ -1,6 +1,6 @@
 // The streaming comparison must agree with a plain one that tidies both texts whole, however the
 // output is cut into pieces.
-#include "suite/compare.h"
+#include "suite/suite.h"
 
 #include <setjmp.h>
 
