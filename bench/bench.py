@@ -26,9 +26,12 @@ def median_seconds(lines: Sequence[str], runs: int, scratch: Path) -> list[float
     if len({output_of(["sh", "-c", line]) for line in lines}) != 1:
         raise SystemExit(f"These print different results: {lines}")
     export = scratch / "times.json"
-    options: Command = ["--runs", str(runs), "--style", "none", "--export-json", export]
-    subprocess.run(["hyperfine", *options, *lines], check=True, stderr=subprocess.DEVNULL)
-    return [result["median"] for result in json.loads(export.read_text())["results"]]
+    options: Command = ["--runs", "1", "--style", "none", "--export-json", export]
+    # The lines take turns, so that a change in the machine's load falls on all alike.
+    turns = list(lines) * runs
+    subprocess.run(["hyperfine", *options, *turns], check=True, stderr=subprocess.DEVNULL)
+    times = [result["median"] for result in json.loads(export.read_text())["results"]]
+    return [statistics.median(times[first :: len(lines)]) for first in range(len(lines))]
 
 
 def measure_start(darn: Path, scratch: Path) -> None:
