@@ -86,5 +86,9 @@ int main(int count, char **words) {
              .pending_output = g_string_new(NULL)};
   int status = dispatch(&cli, words + (count > 0));
   release(&cli);
-  return status;
+#ifdef __SANITIZE_ADDRESS__
+  return status; // leaks are looked for at exit
+#else
+  _exit(status); // nothing is buffered, and LLVM's destructors would only add to a short run
+#endif
 }
