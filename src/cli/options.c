@@ -246,7 +246,8 @@ static bool refuse_option(const Command *command, const char *word, Diag *diag) 
   diag_fail(diag, DIAG_USAGE, (Span){0}, "`darn %s` has no option %.*s", command->name,
             (int)(dashes + name.size), word);
   diag_help(diag, "`darn %s --help` lists its options", command->name);
-  size_t best = MIN(3, name.size / 2);
+  // With one dash it is more likely a compiler's option than a slip.
+  size_t best = dashes == 1 ? 1 : MIN(3, name.size / 2);
   for (size_t i = 0; i < OPTION_COUNT; i++) {
     size_t distance = bytes_distance(name, bytes_of(table[i].name));
     if (is_taken(&table[i], command) && distance < best) {
