@@ -24,6 +24,7 @@ add_library(engine STATIC ${engine_sources})
 target_include_directories(engine PUBLIC src)
 target_link_libraries(engine PUBLIC PkgConfig::LIBRARIES m)
 include(cmake/front.cmake)
+include(cmake/input.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(darn ${cli_sources})

@@ -1,7 +1,7 @@
 # Each target first installs the Debian packages that it lacks.
 
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libglib2.0-dev \
-                  libjansson-dev libz3-dev
+                  libjansson-dev libz3-dev bubblewrap
 TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
 BENCH_PACKAGES := python3 hyperfine valgrind time
@@ -19,7 +19,7 @@ CTEST = ctest --test-dir $(BUILD) -j $(JOBS) -R '$(ONLY)' --no-tests=error --tim
 # The programs that darn is tested on are data: their layout and their bugs are the point.
 C_FILES = $(shell find src tests/unit bench -name '*.[ch]')
 TIDY_FILES = $(shell find src tests/unit -name '*.c')
-PYTHON_TOOLS = $(wildcard tests/runners/*.py bench/*.py)
+PYTHON_TOOLS = $(wildcard tests/runners/*.py bench/*.py src/input/*.py)
 PYTHON_FILES = $(PYTHON_TOOLS) $(wildcard tests/*/*_test.py)
 
 .PHONY: all demo test test-build sanitize bless bench lint format clean

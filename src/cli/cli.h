@@ -32,6 +32,7 @@ typedef enum {
   TAKES_MOMENT = 1 << 7, // --at and --visit
   TAKES_TRACE = 1 << 8,
   TAKES_WHY = 1 << 9,
+  TAKES_MEND = 1 << 20, // `darn input`, whose program may also be a command after `--`
 } Takes;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
@@ -63,6 +64,8 @@ typedef struct {
   bool leaks;
   uint64_t patches;
   bool apply;
+  uint64_t probes;
+  bool no_sandbox;
 } Options;
 
 // ---- Commands -----------------------------------------------------------------------------------
@@ -76,7 +79,9 @@ typedef struct Cli Cli;
   X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,            \
     "Show which tests fail, and where the output first differs")                       \
   X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT, \
-    "Find the smallest change that makes the tests pass")
+    "Find the smallest change that makes the tests pass")                              \
+  X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                               \
+    "Mend a mistyped input, for a C program or any command")
 
 #define AS_DECLARATION(name, takes, refusal, summary) int name##_command(Cli *cli);
 CLI_COMMANDS(AS_DECLARATION)

@@ -38,6 +38,10 @@ static const Option table[] = {
     {OPTION(MOMENT, "visit", TEXT, visit, "N|last", "The Nth time that the line is reached")},
     {OPTION(FIX, "patches", COUNT, patches, "N", "Show up to N patches"), RANGE(1, 100)},
     {OPTION(FIX, "apply", NONE, apply, NULL, "Write the first patch to the source")},
+    {OPTION(MEND, "stdin", TEXT, input_path, "FILE", "The input to mend")},
+    {OPTION(MEND, "apply", NONE, apply, NULL, "Write the mended input to that file")},
+    {OPTION(MEND, "probes", COUNT, probes, "N", "Run the program at most N times"), RANGE(1, 1e6)},
+    {OPTION(MEND, "no-sandbox", NONE, no_sandbox, NULL, "Run a command without confining it")},
     {OPTION(RUN, "keep-going", NONE, keep_going, NULL, "Report undefined behaviour and go on")},
     {OPTION(RUN, "leaks", NONE, leaks, NULL, "Report memory that was lost without being freed")},
     {OPTION(INPUT, "stdin", TEXT, input_path, "FILE", "Take the program's input from FILE")},
@@ -82,6 +86,7 @@ enum { OPTION_COUNT = G_N_ELEMENTS(table) };
 
 static Options default_options(void) {
   return (Options){.timeout = 10,
+                   .probes = INPUT_DEFAULT_PROBES,
                    .limits = VM_DEFAULT_LIMITS,
                    .most_input_size = 64 << 20,
                    .most_source_size = FRONT_DEFAULT_SOURCE_SIZE,
@@ -234,8 +239,11 @@ const char *options_help(Arena *out, const Command *command) {
   rows = strstr(rows, "\n\n") + 2; // past GOption's own line of usage
   return arena_printf(out, "Usage: darn %s%s [options]%s\n\n%s.\n\n%s\n", command->name,
                       command->takes & TAKES_PROGRAM ? " FILE.c..." : "",
-                      command->takes & TAKES_INPUT ? " [-- ARGUMENTS]" : "", command->summary,
-                      rows);
+                      command->takes & TAKES_INPUT ? " [-- ARGUMENTS]"
+                      : command->takes & TAKES_MEND
+                          ? " [-- ARGUMENTS]\n       darn input [options] -- COMMAND..."
+                          : "",
+                      command->summary, rows);
 }
 
 // ---- Parsing ------------------------------------------------------------------------------------
@@ -282,7 +290,7 @@ static bool check_operands(const Command *command, const Options *options, Diag 
   for (const char *const *path = options->paths; *path; path++)
     if (**path == '-')
       return refuse_option(command, *path, diag);
-  if (options->help)
+  if (options->help || ((command->takes & TAKES_MEND) && options->arguments && *options->arguments))
     return true;
   if ((command->takes & TAKES_PROGRAM) && !options->paths[0])
     return diag_fail(diag, DIAG_USAGE, (Span){0}, "name the program, as in `darn %s prog.c`",

@@ -55,6 +55,7 @@ typedef struct {
   uint32_t error_line;
   size_t error_offset;     // the byte of the original at which reading stopped, or SIZE_MAX
   bool always_fails_alike; // every input tried met the original's error
+  bool suspects_program;   // the error is of a kind that a bug causes, so a repair only avoids it
   bool ran_out_of_time;
   uint64_t probes;
   uint32_t covered; // statements that `input` runs, out of `statements`; both 0 if unknown

@@ -98,7 +98,10 @@ static void propose_for_line(Proposer *proposer, Range line, uint32_t cost) {
             "needs a value, not an empty line");
     return;
   }
-  uint32_t break_cost = want == WANT_MORE ? cost : cost + 4;
+  // An error from deep in the program's work says nothing about line breaks. Moving them then only
+  // hides values from it, and is no better than a guess.
+  bool is_guess = want >= WANT_KEY && proposer->outcome->line;
+  uint32_t break_cost = want == WANT_MORE ? cost : cost + (is_guess ? COST_INVENT : 4);
   propose_layout(proposer, line, LAYOUT_WORDS, proposer->newline, break_cost);
   propose_layout(proposer, line, LAYOUT_FIELDS, proposer->newline, break_cost + 1);
   if (want == WANT_MORE)
@@ -111,7 +114,8 @@ static void propose_for_line(Proposer *proposer, Range line, uint32_t cost) {
   }
   if (proposer->outcome->expected > words) {
     propose_join(proposer, line, proposer->outcome->expected, cost + 3);
-  } else if (want == WANT_INDEX || want == WANT_UNKNOWN) {
+  } else if (want >= WANT_INDEX) {
+    cost += is_guess && want != WANT_INDEX ? COST_INVENT : 0;
     propose_join(proposer, line, words + 1, cost + 3);
     propose_join(proposer, line, SIZE_MAX, cost + 4);
   }

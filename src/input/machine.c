@@ -21,9 +21,9 @@ typedef struct {
   Bytes input;
   bool *covered;
   bool has_read;
-  Read fault;     // certain
-  Read handled;   // a failed read whose result the program looked at
-  Read unfinished; // the last number read, while the rest of its word is unread
+  Read fault;              // certain
+  Read handled;            // a failed read whose result the program looked at
+  Read unfinished;         // the last number read, while the rest of its word is unread
   const Node *filled_call; // the last to store a converted value, with where and when
   const Node *filled_argument;
   uint64_t filled_step;
@@ -134,7 +134,7 @@ static void count_coverage(const Watch *watch, Outcome *outcome) {
   const Program *program = watch->program;
   for (NodeId id = 1; id < program->node_count; id++) {
     const Node *node = program->nodes[id];
-    const Node *step = node->kind == NODE_SWITCH ? node->children[0]
+    const Node *step = node->kind == NODE_SWITCH  ? node->children[0]
                        : node_is_expression(node) ? NULL
                                                   : node_condition(node);
     if (node->kind == NODE_EVALUATE || (node->kind >= NODE_GOTO && node->kind <= NODE_RETURN))
@@ -222,15 +222,20 @@ static void blame_ending(Arena *out, const Watch *watch, RunState state, Outcome
     outcome->want = WANT_OTHER_PROGRAM;
 }
 
+RunSetup machine_setup(const InputQuery *query, Bytes input, const Deadline *deadline) {
+  RunSetup setup = query->setup;
+  setup.input = input;
+  setup.more_input = NULL;
+  setup.deadline = deadline;
+  return setup;
+}
+
 Outcome machine_probe(Arena *out, Vm *vm, const InputQuery *query, Bytes input,
                       const Deadline *deadline) {
   const Program *program = vm_code_program(query->code);
   g_autofree bool *covered = g_new0(bool, program->node_count);
   Watch watch = {.program = program, .vm = vm, .input = input, .covered = covered};
-  RunSetup setup = query->setup;
-  setup.input = input;
-  setup.more_input = NULL;
-  setup.deadline = deadline;
+  RunSetup setup = machine_setup(query, input, deadline);
   vm_start(vm, query->code, &setup);
   RunState state = vm_run(vm, &(Observer){.context = &watch, .step = on_step, .input = on_input});
   Outcome outcome = {.offset = UNKNOWN, .consumed = MIN(vm_input_position(vm), input.size)};

@@ -19,6 +19,7 @@ typedef enum {
   WANT_INDEX,
   WANT_NONZERO,
   WANT_UNKNOWN,
+  WANT_OTHER_PATH,    // a likely bug of the program, which some inputs may not reach
   WANT_OTHER_PROGRAM, // no input can help
 } Want;
 
@@ -42,6 +43,7 @@ typedef struct {
 
 // ---- C programs (machine.c, solve.c) ------------------------------------------------------------
 
+RunSetup machine_setup(const InputQuery *query, Bytes input, const Deadline *deadline);
 Outcome machine_probe(Arena *out, Vm *vm, const InputQuery *query, Bytes input,
                       const Deadline *deadline);
 

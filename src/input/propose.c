@@ -40,8 +40,9 @@ InputChange make_edit(const Proposer *proposer, Range range, const char *text, c
 
 Proposal *propose_edits(Proposer *proposer, const InputChange *edits, uint32_t count,
                         uint32_t cost) {
-  Proposal proposal = {
-      .edits = arena_copy(proposer->out, edits, count * sizeof *edits), .count = count, .cost = cost};
+  Proposal proposal = {.edits = arena_copy(proposer->out, edits, count * sizeof *edits),
+                       .count = count,
+                       .cost = cost};
   g_array_append_val(proposer->proposals, proposal);
   return &g_array_index(proposer->proposals, Proposal, proposer->proposals->len - 1);
 }

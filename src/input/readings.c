@@ -81,11 +81,10 @@ static void quotient(const char *match, GString *out) {
 // A number word's value, or -1.
 static int64_t word_value(const char *word) {
   static const char *const names[] = {
-      "zero",     "one",     "two",     "three",     "four",     "five",     "six",
-      "seven",    "eight",   "nine",    "ten",       "eleven",   "twelve",   "thirteen",
-      "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
-      "thirty",   "forty",   "fifty",   "sixty",     "seventy",  "eighty",   "ninety",
-      "hundred",  "thousand", "million"};
+      "zero",    "one",       "two",      "three",    "four",    "five",     "six",      "seven",
+      "eight",   "nine",      "ten",      "eleven",   "twelve",  "thirteen", "fourteen", "fifteen",
+      "sixteen", "seventeen", "eighteen", "nineteen", "twenty",  "thirty",   "forty",    "fifty",
+      "sixty",   "seventy",   "eighty",   "ninety",   "hundred", "thousand", "million"};
   for (int64_t i = 0; i < (int64_t)G_N_ELEMENTS(names); i++)
     if (!g_ascii_strcasecmp(word, names[i]))
       return i <= 20 ? i : i <= 28 ? (i - 18) * 10 : i == 29 ? 1000 : 1000000;

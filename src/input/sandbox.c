@@ -47,7 +47,8 @@ static int open_filter(void) {
 
 static void add_confinement(GStrvBuilder *words, bool is_init) {
   g_strv_builder_add_many(words, "bwrap", "--unshare-all", "--die-with-parent", NULL);
-  g_strv_builder_add_many(words, "--cap-drop", "ALL", "--seccomp", G_STRINGIFY(FILTER_STREAM), NULL);
+  g_strv_builder_add_many(words, "--cap-drop", "ALL", "--seccomp", G_STRINGIFY(FILTER_STREAM),
+                          NULL);
   g_strv_builder_add_many(words, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", NULL);
   g_strv_builder_add_many(words, "--size", SCRATCH_BYTES, "--tmpfs", SANDBOX_SCRATCH, NULL);
   g_strv_builder_add_many(words, "--remount-ro", "/dev", "--remount-ro", "/proc", NULL);
@@ -59,10 +60,10 @@ static void add_confinement(GStrvBuilder *words, bool is_init) {
 
 static char **environment_for(const InputQuery *query) {
   // Java sizes its heap by the host's memory, and would not start within the limit.
-  g_autofree char *java = g_strdup_printf("-XX:MaxRAM=%" G_GUINT64_FORMAT
-                                          " -XX:+UseSerialGC -XX:-UsePerfData"
-                                          " -XX:TieredStopAtLevel=1",
-                                          query->limits.memory);
+  g_autofree char *java =
+      g_strdup_printf("-XX:MaxRAM=%" G_GUINT64_FORMAT " -XX:+UseSerialGC -XX:-UsePerfData"
+                      " -XX:TieredStopAtLevel=1",
+                      query->limits.memory);
   char **environment = g_environ_setenv(g_get_environ(), "JAVA_TOOL_OPTIONS", java, false);
   environment = g_environ_setenv(environment, "PYTHONDONTWRITEBYTECODE", "1", true);
   return g_environ_setenv(environment, "PYTHONHASHSEED", "0", false);
@@ -109,11 +110,11 @@ bool sandbox_start(const InputQuery *query, const char *const *words,
     close(filter);
   if (error) {
     process->id = 0;
-    return query->is_unconfined ? diag_fail(diag, DIAG_FILE, (Span){0}, "%s", error->message)
-                                : sandbox_refuse(error->code == G_SPAWN_ERROR_NOENT
-                                                     ? "bubblewrap is not installed"
-                                                     : error->message,
-                                                 diag);
+    return query->is_unconfined
+               ? diag_fail(diag, DIAG_FILE, (Span){0}, "%s", error->message)
+               : sandbox_refuse(error->code == G_SPAWN_ERROR_NOENT ? "bubblewrap is not installed"
+                                                                   : error->message,
+                                diag);
   }
   process->handle = (int)syscall(SYS_pidfd_open, process->id, 0);
   if (process->handle >= 0)

@@ -11,12 +11,12 @@
 #include <string.h>
 
 enum {
-  STALL_COST = 30,   // for going on from an edit that changed nothing about the failure
-  UNREAD_COST = 12,  // for splitting off words that the program never reads
-  ROUND_SIZE = 16,   // mutations made at a time
-  ROUND_COST = 4,    // by which each round is dearer than the last
-  MOST_IDLE = 2000,  // candidates in a row that were all tried before: there is nothing left
-  MOST_RIVALS = 12,  // candidates tried after the first clean run
+  STALL_COST = 30,  // for going on from an edit that changed nothing about the failure
+  UNREAD_COST = 12, // for each word split off that the program never reads
+  ROUND_SIZE = 16,  // mutations made at a time
+  ROUND_COST = 4,   // by which each round is dearer than the last
+  MOST_IDLE = 2000, // candidates in a row that were all tried before: there is nothing left
+  MOST_RIVALS = 12, // candidates tried after the first clean run
   MOST_SOLVINGS = 12,
 };
 
@@ -170,16 +170,22 @@ static bool fail_alike(const Outcome *left, const Outcome *right) {
 }
 
 // A new value that fails on the same line has changed nothing, even if the message quotes it.
+static bool fail_for_one_cause(const Outcome *left, const Outcome *right) {
+  return left->want >= WANT_KEY ? left->want == right->want && left->line == right->line
+                                : fail_alike(left, right);
+}
+
+// Whether it is back at a failure that it has met before, or a guess has made the run shorter.
 static bool has_stalled(const Candidate *candidate) {
   const Candidate *parent = candidate->parent;
-  if (!parent || candidate->words_read > parent->words_read)
-    return false;
-  const Outcome *now = candidate->outcome;
-  if (candidate->words_read < parent->words_read && candidate->proposal.cost >= COST_DROP)
+  if (parent && candidate->words_read < parent->words_read && candidate->proposal.cost >= COST_DROP)
     return true;
-  return now->want >= WANT_KEY ? now->want == parent->outcome->want &&
-                                     now->line == parent->outcome->line
-                               : fail_alike(now, parent->outcome);
+  for (; parent; parent = parent->parent)
+    if (fail_for_one_cause(candidate->outcome, parent->outcome) &&
+        (candidate->words_read <= parent->words_read ||
+         (parent->outcome->want >= WANT_KEY && candidate->priority >= COST_DROP)))
+      return true;
+  return false;
 }
 
 static void expand(Search *search, Candidate *candidate, Bytes text) {
@@ -199,9 +205,9 @@ static void expand(Search *search, Candidate *candidate, Bytes text) {
     const Proposal *proposal = &g_array_index(search->proposals, Proposal, i);
     uint32_t priority = MAX(candidate->priority, proposal->cost);
     // Only the cheapest ways on keep the parent's place, and no chain of guesses keeps it for ever.
-    if (parent && proposal->cost >= COST_DROP)
-      priority = MAX(priority, candidate->priority + (proposal->cost - COST_DROP) / 17 +
-                                   (candidate->depth % 8 == 0));
+    if (parent && proposal->cost >= COST_INVENT)
+      priority = MAX(priority, candidate->priority + proposal->cost - COST_INVENT +
+                                   (candidate->depth % 4 == 0));
     if (candidate->has_stalled)
       priority += STALL_COST + proposal->cost / 2;
     enqueue(search, candidate, proposal, priority);
@@ -244,13 +250,15 @@ static Answer answer_of(Search *search, const Candidate *candidate) {
   Draft draft = draft_of(search->arena, search, candidate);
   Bytes text = draft.text;
   size_t consumed = MIN(candidate->outcome->consumed, text.size);
-  bool strands_words = count_words(bytes_slice(text, consumed, text.size)) &&
-                       count_words(text) > count_words(search->query->input) &&
-                       candidate->cost < COST_INVENT;
+  size_t words = count_words(text);
+  size_t added = words - MIN(words, count_words(search->query->input));
+  size_t unread = count_words(bytes_slice(text, consumed, text.size));
+  // Moving line breaks can strand words as splitting does.
+  size_t stranded = candidate->habits & HABIT_LAYOUT ? unread : MIN(unread, added);
   return (Answer){.candidate = candidate,
                   .draft = draft,
                   .outcome = candidate->outcome,
-                  .penalty = strands_words ? UNREAD_COST : 0,
+                  .penalty = candidate->cost < COST_INVENT ? UNREAD_COST * MIN(stranded, 4) : 0,
                   .distance = distance_of(search, draft)};
 }
 
@@ -375,6 +383,7 @@ static const InputRepair *conclude(Arena *out, const Search *search) {
     repair.error_file = copy_or_null(out, first->file);
     repair.error_line = first->line;
     repair.error_offset = first->offset;
+    repair.suspects_program = first->want == WANT_OTHER_PATH;
   }
   repair.always_fails_alike = repair.status == INPUT_NOT_FOUND && search->fails_alike &&
                               search->failures->len >= ENOUGH_TO_TELL;
@@ -409,23 +418,22 @@ const InputRepair *input_repair(Arena *out, const InputQuery *given, Diag *diag)
   query.jobs = MAX(1, given->jobs);
   query.most_probes = given->most_probes ? given->most_probes : INPUT_DEFAULT_PROBES;
   const guint32 seed[] = {(guint32)query.seed, (guint32)(query.seed >> 32)};
-  Search search = {
-      .query = &query,
-      .diag = diag,
-      .arena = arena,
-      .scratch = scratch,
-      .prober = prober_new(&query),
-      .random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed)),
-      .literals = literals_of_program(arena, &query),
-      .newline = strstr(query.input.data, "\r\n") ? "\r\n" : "\n",
-      .seconds = deadline_remaining(query.deadline),
-      .queue = g_sequence_new(NULL),
-      .outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-      .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-      .failures = g_ptr_array_new(),
-      .proposals = g_array_new(false, false, sizeof(Proposal)),
-      .mutation_priority = COST_MUTATE,
-      .fails_alike = true};
+  Search search = {.query = &query,
+                   .diag = diag,
+                   .arena = arena,
+                   .scratch = scratch,
+                   .prober = prober_new(&query),
+                   .random = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed)),
+                   .literals = literals_of_program(arena, &query),
+                   .newline = strstr(query.input.data, "\r\n") ? "\r\n" : "\n",
+                   .seconds = deadline_remaining(query.deadline),
+                   .queue = g_sequence_new(NULL),
+                   .outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                   .failures = g_ptr_array_new(),
+                   .proposals = g_array_new(false, false, sizeof(Proposal)),
+                   .mutation_priority = COST_MUTATE,
+                   .fails_alike = true};
   run_search(&search);
   const InputRepair *repair = search.has_failed ? NULL : conclude(out, &search);
   g_array_unref(search.proposals);

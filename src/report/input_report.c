@@ -91,8 +91,7 @@ static void draw_side(Report *report, const InputRepair *repair, const Hunk *hun
     Bytes line = bytes_slice(text, at, next);
     line.size -= line.data[line.size - 1] == '\n';
     line.size -= line.size && line.data[line.size - 1] == '\r';
-    bool has_stray_space =
-        line.size && (line.data[0] == ' ' || line.data[line.size - 1] == ' ');
+    bool has_stray_space = line.size && (line.data[0] == ' ' || line.data[line.size - 1] == ' ');
     report_print(report, is_new ? STYLE_GOOD : STYLE_BAD, "%4u %c%s", number++, is_new ? '+' : '-',
                  line.size ? " " : "");
     Excerpt excerpt = text_excerpt(line, focus, REACH);
@@ -103,7 +102,8 @@ static void draw_side(Report *report, const InputRepair *repair, const Hunk *hun
     at = next;
   }
   if (at < end)
-    report_print(report, STYLE_FAINT, "       and %u more\n", count_newlines(text, at, end - 1) + 1);
+    report_print(report, STYLE_FAINT, "       and %u more\n",
+                 count_newlines(text, at, end - 1) + 1);
 }
 
 static void draw_changes(Report *report, const InputRepair *repair) {
@@ -135,9 +135,9 @@ static void draw_alternative(Report *report, const InputRepair *repair) {
     at++;
   size_t begin = line_start(other, at);
   size_t end = line_end(other, at);
-  Excerpt excerpt = text_excerpt(
-      bytes_slice(other, begin, end - (end > begin && other.data[end - 1] == '\n')), at - begin,
-      REACH);
+  Excerpt excerpt =
+      text_excerpt(bytes_slice(other, begin, end - (end > begin && other.data[end - 1] == '\n')),
+                   at - begin, REACH);
   report_print(report, STYLE_NOTE, "It can be read another way, which also works:\n");
   report_print(report, STYLE_NOTE, "%4u ? ", 1 + count_newlines(other, 0, begin));
   text_append_excerpt(report, &excerpt, SHOW_LINE_ENDS);
@@ -182,6 +182,10 @@ void report_input(Report *report, const InputRepair *repair, double seconds) {
     draw_changes(report, repair);
     if (repair->alternative.data)
       draw_alternative(report, repair);
+    if (repair->suspects_program)
+      report_print(
+          report, STYLE_NOTE,
+          "That error looks like a bug in the program, which the new input only avoids.\n");
     report_print(report, STYLE_PLAIN, "\nThis input works; finding it took ");
     draw_effort(report, repair, seconds);
   }
@@ -211,7 +215,8 @@ static json_t *failure_json(const InputRepair *repair) {
   if (!repair->error)
     return NULL;
   bool has_offset = repair->error_offset != SIZE_MAX;
-  return json_pack("{so so* so* so*}", "message", report_json_text(repair->error), "file",
+  return json_pack("{so sb so* so* so*}", "message", report_json_text(repair->error), "likely_bug",
+                   repair->suspects_program, "file",
                    repair->error_line ? report_json_text(repair->error_file) : NULL, "line",
                    repair->error_line ? json_integer(repair->error_line) : NULL, "offset",
                    has_offset ? json_integer((json_int_t)repair->error_offset) : NULL);

@@ -2,6 +2,7 @@
 #ifndef DARN_REPORT_H
 #define DARN_REPORT_H
 
+#include "input/input.h"
 #include "suite/suite.h"
 
 #include <jansson.h>
@@ -34,6 +35,7 @@ void report_story(Report *report, const Story *story);
 void report_results(Report *report, const Results *results);
 // Warns of files that belong to no test.
 void report_unpaired(Report *report, const Suite *suite);
+void report_input(Report *report, const InputRepair *repair, double seconds);
 
 // ---- JSON ---------------------------------------------------------------------------------------
 // Each returns a new reference.
@@ -48,6 +50,7 @@ json_t *report_json_diag(const Sources *sources, const Diag *diag);
 json_t *report_json_diags(const Sources *sources, const GArray *diags);
 json_t *report_json_story(const Sources *sources, const Story *story);
 json_t *report_json_results(const Sources *sources, const Results *results);
+json_t *report_json_input(const InputRepair *repair, double seconds);
 // Appends `answer` with its "schema" and a newline, and releases it.
 void report_json_dump(GString *out, json_t *answer);
 
