@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libglib2.0-dev \
                   libjansson-dev libz3-dev bubblewrap
-TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch
+TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
 BENCH_PACKAGES := python3 hyperfine valgrind time
 

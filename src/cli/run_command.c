@@ -18,8 +18,10 @@ typedef struct {
   GString *output; // both only for JSON
   GString *error_output;
   GArray *faults;
-  const char *result; // of --call
-  GPtrArray *arrays;  // its arguments in braces, after it: each name, then its value
+  size_t input_size;       // unless it is read as the program asks
+  const Node *failed_read; // the first that points at the input
+  const char *result;      // of --call
+  GPtrArray *arrays;       // its arguments in braces, after it: each name, then its value
 } Run;
 
 static bool streams_are_one(void) {
@@ -57,7 +59,30 @@ static bool pass_on_output(void *context, const Output *output) {
   return true;
 }
 
-static void add_fault(Run *run, const Diag *fault) {
+static void note_read(void *context, const Input *input) {
+  Run *run = context;
+  size_t size = MAX(run->input_size, run->cli->input->len);
+  if (input->failed && !run->failed_read && input_read_is_suspect(run->cli->program, input, size))
+    run->failed_read = input->call;
+}
+
+static void suggest_mending(const Run *run, Diag *fault) {
+  const Cli *cli = run->cli;
+  DiagClass class = diag_class(fault->kind);
+  if (!run->failed_read || fault->kind == DIAG_LEAK ||
+      (class != DIAG_CLASS_UNDEFINED && class != DIAG_CLASS_LIMIT))
+    return;
+  g_autofree char *paths = g_strjoinv(" ", (char **)cli->options.paths);
+  g_autofree char *earlier = g_strdup(fault->help);
+  diag_help(fault, "%s%sa read failed on line %u, so try `darn input %s --stdin %s`", earlier,
+            *earlier ? "; " : "", sources_position(cli->sources, run->failed_read->span).line,
+            paths, cli->options.input_path ? cli->options.input_path : "FILE");
+}
+
+static void add_fault(Run *run, const Diag *found) {
+  Diag copy = *found;
+  const Diag *fault = &copy;
+  suggest_mending(run, &copy);
   g_array_append_vals(run->faults, fault, 1);
   if (run->is_json)
     return;
@@ -189,10 +214,12 @@ int run_command(Cli *cli) {
              .output = output,
              .error_output = error_output,
              .faults = faults,
+             .input_size = setup.input.size,
              .arrays = arrays};
   Observer observer = {.context = &run,
                        .leave = cli->options.call ? note_result : NULL,
                        .output = pass_on_output,
+                       .input = note_read,
                        .fault = cli->options.keep_going ? keep_going : NULL};
   vm_start(cli->vm, cli->code, &setup);
   RunState state = vm_run(cli->vm, &observer);

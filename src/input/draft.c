@@ -139,7 +139,7 @@ static InputChange take_cluster(Arena *out, Merge *merge, Range next, bool is_ed
         is_edit ? &merge->edits[merge->next_edit++] : &merge->draft.changes[merge->next_change++];
     if (!is_edit)
       merge->growth += (ptrdiff_t)part->text.size - (ptrdiff_t)(part->end - part->begin);
-    if (!merged.reason || is_edit == part->is_invented)
+    if (!merged.reason || !is_edit) // the earlier edit answered the user's own error
       merged.reason = part->reason;
     merged.is_invented |= part->is_invented;
     cluster.end = MAX(cluster.end, next.end);

@@ -52,6 +52,14 @@ static bool is_result_used(const Program *program, const Node *call) {
   return parent->kind != NODE_EVALUATE;
 }
 
+bool input_read_is_suspect(const Program *program, const Input *read, size_t input_size) {
+  if (!read->failed || !read->call)
+    return false;
+  if (read->end < input_size)
+    return number_wanted(read->directive) || read->directive.size == 1;
+  return read->argument && !is_result_used(program, read->call);
+}
+
 static Read read_of(const Input *input, Want want, size_t offset) {
   Read read = {.call = input->call, .want = want, .offset = offset};
   if (input->directive.size)

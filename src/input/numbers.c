@@ -96,6 +96,9 @@ static void propose_readings(Proposer *proposer, Range phrase, Want want, uint32
   bool is_blind = !proposer->outcome->text.data && proposer->outcome->offset == UNKNOWN;
   for (uint32_t i = 0; i < count; i++) {
     const Reading *reading = &readings[i];
+    // Unless the program is known to want a number, text is not thrown away to make one.
+    if (proposer->outcome->want > WANT_LITERAL && reading->cost >= COST_DISCARD)
+      break;
     if (i < 2 && (is_blind || (reading->kinds & proposer->habits))) {
       uint32_t kinds = reading->kinds | (i ? 0 : proposer->habits);
       propose_sweep(proposer, phrase.begin, want, kinds, " ", cost + reading->cost - !is_blind);
@@ -200,9 +203,14 @@ void propose_numbers(Proposer *proposer) {
   }
   uint32_t cost = outcome->want == WANT_LITERAL ? 4 : 0;
   Range phrase = phrase_from(text, word);
-  propose_readings(proposer, phrase, want, cost);
+  // `twenty one` is one number, but in `two two` the second word may be wanted as it is.
+  Reading whole[MOST_READINGS];
+  bool is_several = phrase.end != word.end &&
+                    readings_of(proposer->out, range_text(text, phrase), want, 0, false, whole) &&
+                    strchr(whole->numbers, ' ');
+  propose_readings(proposer, phrase, want, cost + is_several);
   if (phrase.end != word.end)
-    propose_readings(proposer, word, want, cost + 1);
+    propose_readings(proposer, word, want, cost + !is_several);
   // Where readings cannot cope, as with a very long list, a plain split still may.
   if (proposer->reads_lines || word.end - word.begin > MOST_PHRASE_SIZE)
     propose_layouts(proposer, 10);

@@ -56,12 +56,16 @@ Proposal *propose(Proposer *proposer, Range range, const char *text, uint32_t co
 uint32_t suspect_lines(const Proposer *proposer, Range lines[MOST_SUSPECTS]) {
   Bytes text = proposer->text;
   size_t consumed = proposer->outcome->consumed;
+  const char *source = proposer->outcome->source;
+  // A statement that reads a line and then fails has failed on that line.
+  bool is_last = source && strstr(source, "input(") && proposer->outcome->want != WANT_MORE;
+  uint32_t most = is_last ? 1 : MOST_SUSPECTS;
   uint32_t count = 0;
   if (consumed == UNKNOWN)
     for (size_t at = 0; at < text.size && count < MOST_SUSPECTS; count++)
       at = line_after(text, lines[count] = line_at(text, at));
   else
-    for (size_t at = consumed; at > 0 && count < MOST_SUSPECTS; count++)
+    for (size_t at = consumed; at > 0 && count < most; count++)
       at = (lines[count] = line_at(text, at - 1)).begin;
   return count;
 }

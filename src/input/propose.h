@@ -5,7 +5,7 @@
 #include "input/probe.h"
 
 // How far an edit strays from what was meant. Readings cost less than COST_LOSS.
-enum { COST_LOSS = 12, COST_DROP = 24, COST_INVENT = 40, COST_MUTATE = 80 };
+enum { COST_DISCARD = 8, COST_LOSS = 12, COST_DROP = 24, COST_INVENT = 40, COST_MUTATE = 80 };
 
 // ---- Text (draft.c) -----------------------------------------------------------------------------
 

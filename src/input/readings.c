@@ -192,7 +192,7 @@ static const Slip slips[] = {
     {6, 0, "needs one point and one sign at most", "([-+.])\\1+", "\\1", NULL},
     {7, 0, "needs only the number, without the marks around it",
      "[^\\w\\s.,+\\x80-\\xff-]+|(?<=\\d)[.+-]+(?!\\d)", " ", NULL},
-    {8, 0, "needs only numbers, without words", "(?<!\\S)[^\\d\\s]+(?!\\S)", "", NULL},
+    {COST_DISCARD, 0, "needs only numbers, without words", "(?<!\\S)[^\\d\\s]+(?!\\S)", "", NULL},
     {10, 0, "needs only digits, without letters", LETTER "+", " ", NULL},
     {COST_LOSS, WANT_INTEGER, "needs a whole number, so the fraction is cut off",
      "(?<=\\d)[.,]\\d+" ENDS, "", NULL},

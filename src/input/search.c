@@ -180,6 +180,10 @@ static bool has_stalled(const Candidate *candidate) {
   const Candidate *parent = candidate->parent;
   if (parent && candidate->words_read < parent->words_read && candidate->proposal.cost >= COST_DROP)
     return true;
+  // To remove a bad value only to find one missing: its replacement is in the queue already.
+  if (parent && candidate->outcome->want == WANT_MORE && candidate->proposal.count == 1 &&
+      !candidate->proposal.edits->text.size && candidate->words_read <= parent->words_read)
+    return true;
   for (; parent; parent = parent->parent)
     if (fail_for_one_cause(candidate->outcome, parent->outcome) &&
         (candidate->words_read <= parent->words_read ||
@@ -253,8 +257,9 @@ static Answer answer_of(Search *search, const Candidate *candidate) {
   size_t words = count_words(text);
   size_t added = words - MIN(words, count_words(search->query->input));
   size_t unread = count_words(bytes_slice(text, consumed, text.size));
-  // Moving line breaks can strand words as splitting does.
-  size_t stranded = candidate->habits & HABIT_LAYOUT ? unread : MIN(unread, added);
+  // Moving a line break can strand words that the original did get read.
+  size_t lost = search->root.words_read - MIN(search->root.words_read, words - unread);
+  size_t stranded = MIN(unread, MAX(added, lost));
   return (Answer){.candidate = candidate,
                   .draft = draft,
                   .outcome = candidate->outcome,
