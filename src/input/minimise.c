@@ -70,10 +70,50 @@ static void approach_typed(Search *search, uint32_t index) {
   }
 }
 
+static void add_part(GArray *parts, Bytes original, InputChange part, Range before, Bytes text) {
+  part.begin = before.begin;
+  part.end = before.end;
+  part.text = text;
+  part.is_invented = count_words(text) > 0;
+  if (!bytes_equal(range_text(original, before), text))
+    g_array_append_val(parts, part);
+}
+
+// Edits of edits run together. Where the words still pair up, each gets its own change again.
+static void separate_words(Search *search) {
+  Bytes original = search->query->input;
+  Draft *draft = &search->best.draft;
+  g_autoptr(GArray) parts = g_array_new(false, false, sizeof(InputChange));
+  for (uint32_t i = 0; i < draft->count; i++) {
+    InputChange change = draft->changes[i];
+    Bytes before = bytes_slice(original, 0, change.end);
+    if (!change.is_invented ||
+        count_words(bytes_slice(original, change.begin, change.end)) != count_words(change.text)) {
+      g_array_append_val(parts, change);
+      continue;
+    }
+    for (size_t old_at = change.begin, new_at = 0;
+         old_at < change.end || new_at < change.text.size;) {
+      size_t old_gap = old_at;
+      size_t new_gap = new_at;
+      Range old;
+      Range fresh;
+      next_word(before, &old_at, &old);
+      next_word(change.text, &new_at, &fresh);
+      add_part(parts, original, change, (Range){old_gap, old.begin},
+               bytes_slice(change.text, new_gap, fresh.begin));
+      add_part(parts, original, change, old, range_text(change.text, fresh));
+    }
+  }
+  draft->changes = arena_copy(search->arena, parts->data, parts->len * sizeof(InputChange));
+  draft->count = parts->len;
+}
+
 void minimise(Search *search) {
   const Draft *draft = &search->best.draft;
   if (!draft->count)
     return;
+  separate_words(search);
   trim_unread(search);
   // Undoing a change to a number that is read would only bring its error back, so in a long list
   // the runs go to those that hold letters, which may be names.
