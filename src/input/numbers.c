@@ -186,6 +186,15 @@ static void propose_for_nothing(Proposer *proposer, Want want) {
     propose_inventions(proposer, (Range){0, 0}, want);
 }
 
+// `twenty one` is one number, but in `two two` the second word may be wanted as it is.
+static bool stands_alone(const Proposer *proposer, Range word, Range phrase, Want want) {
+  Reading alone[MOST_READINGS];
+  Reading whole[MOST_READINGS];
+  return readings_of(proposer->out, range_text(proposer->text, word), want, 0, false, alone) &&
+         readings_of(proposer->out, range_text(proposer->text, phrase), want, 0, false, whole) &&
+         g_str_has_prefix(whole->numbers, arena_printf(proposer->out, "%s ", alone->numbers));
+}
+
 void propose_numbers(Proposer *proposer) {
   const Outcome *outcome = proposer->outcome;
   Bytes text = proposer->text;
@@ -203,11 +212,7 @@ void propose_numbers(Proposer *proposer) {
   }
   uint32_t cost = outcome->want == WANT_LITERAL ? 4 : 0;
   Range phrase = phrase_from(text, word);
-  // `twenty one` is one number, but in `two two` the second word may be wanted as it is.
-  Reading whole[MOST_READINGS];
-  bool is_several = phrase.end != word.end &&
-                    readings_of(proposer->out, range_text(text, phrase), want, 0, false, whole) &&
-                    strchr(whole->numbers, ' ');
+  bool is_several = phrase.end != word.end && stands_alone(proposer, word, phrase, want);
   propose_readings(proposer, phrase, want, cost + is_several);
   if (phrase.end != word.end)
     propose_readings(proposer, word, want, cost + !is_several);
