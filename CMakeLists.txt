@@ -22,7 +22,7 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/src/cli/")
 add_library(engine STATIC ${engine_sources})
 target_include_directories(engine PUBLIC src)
-target_link_libraries(engine PUBLIC PkgConfig::LIBRARIES m)
+target_link_libraries(engine PUBLIC PkgConfig::LIBRARIES csv m)
 include(cmake/front.cmake)
 include(cmake/input.cmake)
 

@@ -33,6 +33,7 @@ typedef enum {
   TAKES_TRACE = 1 << 8,
   TAKES_WHY = 1 << 9,
   TAKES_MEND = 1 << 20, // `darn input`, whose program may also be a command after `--`
+  TAKES_LAWS = 1 << 24,
 } Takes;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
@@ -66,6 +67,14 @@ typedef struct {
   bool apply;
   uint64_t probes;
   bool no_sandbox;
+  uint64_t size;
+  uint64_t top;
+  bool all;
+  bool explain;
+  const char *const *undefined;
+  const char *save;
+  const char *check;
+  const char *emit;
 } Options;
 
 // ---- Commands -----------------------------------------------------------------------------------
@@ -81,7 +90,9 @@ typedef struct Cli Cli;
   X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT, \
     "Find the smallest change that makes the tests pass")                              \
   X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                               \
-    "Mend a mistyped input, for a C program or any command")
+    "Mend a mistyped input, for a C program or any command")                           \
+  X(laws, TAKES_PROGRAM | TAKES_LAWS, STATUS_BAD_INPUT,                                \
+    "Find how the functions of a C file, or of a folder of CSV files, relate")
 
 #define AS_DECLARATION(name, takes, refusal, summary) int name##_command(Cli *cli);
 CLI_COMMANDS(AS_DECLARATION)

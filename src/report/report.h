@@ -3,6 +3,7 @@
 #define DARN_REPORT_H
 
 #include "input/input.h"
+#include "laws/laws.h"
 #include "suite/suite.h"
 
 #include <jansson.h>
@@ -28,6 +29,7 @@ void report_line_name(Report *report, Span span);
 void report_count(Report *report, uint64_t count, const char *noun);
 
 void report_diag(Report *report, const Diag *diag);
+void report_laws(Report *report, const Laws *laws);
 // "2 of 4 tests fail." or "All 4 tests pass.", with no newline.
 void report_tally(Report *report, uint32_t failed_count, uint32_t count);
 // A failed test, from "Test 3, input `4000`:" on.
@@ -48,6 +50,7 @@ json_t *report_json_text(const char *text);
 json_t *report_json_span(const Sources *sources, Span span);
 json_t *report_json_diag(const Sources *sources, const Diag *diag);
 json_t *report_json_diags(const Sources *sources, const GArray *diags);
+json_t *report_json_laws(const Laws *laws);
 json_t *report_json_story(const Sources *sources, const Story *story);
 json_t *report_json_results(const Sources *sources, const Results *results);
 json_t *report_json_input(const InputRepair *repair, double seconds);

@@ -176,6 +176,19 @@ uint64_t vm_output_position(const Vm *vm);
 // Appends a Diag for each place whose heap blocks nothing points at any more.
 void vm_find_leaks(const Vm *vm, GArray *leaks);
 
+// ---- Calling one function -----------------------------------------------------------------------
+
+typedef struct {
+  Value value;
+  Bytes block; // if set, `value` becomes a pointer to a copy of it; a struct is passed so too
+} Passed;
+
+// `base`, but that a run calls `function` in place of `main`. Only for vm_invoke.
+const Code *vm_compile_call(Arena *out, const Code *base, const Function *function);
+// A whole run, with one argument for each parameter. False unless the function returns. A struct
+// result is a pointer to it; vm_peek reads that and the blocks.
+bool vm_invoke(Vm *vm, const Code *code, const RunSetup *setup, Passed *arguments, Value *result);
+
 // ---- Snapshots ----------------------------------------------------------------------------------
 
 // The whole state of a paused run. It shares unchanged pages with earlier snapshots, and any
