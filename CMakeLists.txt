@@ -16,7 +16,7 @@ if(DARN_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson zlib)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/src/cli/")

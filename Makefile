@@ -1,7 +1,7 @@
 # Each target first installs the Debian packages that it lacks.
 
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libglib2.0-dev \
-                  libjansson-dev libcsv-dev libz3-dev bubblewrap
+                  libjansson-dev libcsv-dev libz3-dev zlib1g-dev bubblewrap
 TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
 BENCH_PACKAGES := python3 hyperfine valgrind time

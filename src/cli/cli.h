@@ -34,9 +34,12 @@ typedef enum {
   TAKES_WHY = 1 << 9,
   TAKES_MEND = 1 << 20, // `darn input`, whose program may also be a command after `--`
   TAKES_LAWS = 1 << 24,
+  TAKES_INVARIANTS = 1 << 16,
 } Takes;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+
+typedef enum { EMIT_FACTS, EMIT_ASSERT, EMIT_DOT } Emit;
 
 // Lists end with NULL, or are NULL. Strings are NULL unless given.
 typedef struct {
@@ -61,6 +64,11 @@ typedef struct {
   const char *call;
   const char *at;
   const char *visit;
+  const char *const *splits;
+  bool no_split;
+  bool challenge;
+  const char *challenge_tests;
+  Emit emitted;
   bool keep_going;
   bool leaks;
   uint64_t patches;
@@ -82,16 +90,18 @@ typedef struct {
 typedef struct Cli Cli;
 
 // `NAME_command` returns the exit status.
-#define CLI_COMMANDS(X) /* name, options, status for bad input, summary */             \
-  X(run, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_RUN, STATUS_CANNOT_START,   \
-    "Run a program, and stop at its first undefined behaviour")                        \
-  X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,            \
-    "Show which tests fail, and where the output first differs")                       \
-  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT, \
-    "Find the smallest change that makes the tests pass")                              \
-  X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                               \
-    "Mend a mistyped input, for a C program or any command")                           \
-  X(laws, TAKES_PROGRAM | TAKES_LAWS, STATUS_BAD_INPUT,                                \
+#define CLI_COMMANDS(X) /* name, options, status for bad input, summary */                       \
+  X(run, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_RUN, STATUS_CANNOT_START,             \
+    "Run a program, and stop at its first undefined behaviour")                                  \
+  X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,                      \
+    "Show which tests fail, and where the output first differs")                                 \
+  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT,           \
+    "Find the smallest change that makes the tests pass")                                        \
+  X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                         \
+    "Mend a mistyped input, for a C program or any command")                                     \
+  X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS, \
+    STATUS_BAD_INPUT, "Show what is likely always true, from runs or from Daikon's traces")      \
+  X(laws, TAKES_PROGRAM | TAKES_LAWS, STATUS_BAD_INPUT,                                          \
     "Find how the functions of a C file, or of a folder of CSV files, relate")
 
 #define AS_DECLARATION(name, takes, refusal, summary) int name##_command(Cli *cli);

@@ -3,6 +3,7 @@
 #define DARN_REPORT_H
 
 #include "input/input.h"
+#include "invariants/invariants.h"
 #include "laws/laws.h"
 #include "suite/suite.h"
 
@@ -35,6 +36,10 @@ void report_tally(Report *report, uint32_t failed_count, uint32_t count);
 // A failed test, from "Test 3, input `4000`:" on.
 void report_story(Report *report, const Story *story);
 void report_results(Report *report, const Results *results);
+void report_invariants(Report *report, const Invariants *invariants);
+void report_invariant_assertions(Report *report, const Invariants *invariants);
+// For Graphviz. Returns how many machines there are.
+uint32_t report_invariant_machines(Report *report, const Invariants *invariants);
 // Warns of files that belong to no test.
 void report_unpaired(Report *report, const Suite *suite);
 void report_input(Report *report, const InputRepair *repair, double seconds);
@@ -51,6 +56,7 @@ json_t *report_json_span(const Sources *sources, Span span);
 json_t *report_json_diag(const Sources *sources, const Diag *diag);
 json_t *report_json_diags(const Sources *sources, const GArray *diags);
 json_t *report_json_laws(const Laws *laws);
+json_t *report_json_invariants(const Sources *sources, const Invariants *invariants);
 json_t *report_json_story(const Sources *sources, const Story *story);
 json_t *report_json_results(const Sources *sources, const Results *results);
 json_t *report_json_input(const InputRepair *repair, double seconds);

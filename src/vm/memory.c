@@ -64,6 +64,18 @@ uint64_t memory_first_unset(const Vm *vm, Range range) {
   return 0;
 }
 
+Bytes vm_peek_bytes(const Vm *vm, uint64_t address, uint64_t most) {
+  Range range;
+  if (!memory_find(vm, (Access){.pointer.bits = address}, &range))
+    return bytes_of("");
+  const uint8_t *marks = vm->space.shadow + range_start(range);
+  uint32_t room = (uint32_t)MIN(most, range.object->size - range.offset);
+  uint32_t size = run_of(marks, ordinary_mark(range.object), room);
+  while (size < room && !unset_tag(vm, range.object, range.offset + size))
+    size++;
+  return (Bytes){(const char *)vm->space.data + range_start(range), size};
+}
+
 Value memory_get(const Vm *vm, Range range, Scalar scalar) {
   uint64_t at = range_start(range);
   range.size = MIN(range.size, EXTENDED_BYTES);

@@ -239,6 +239,8 @@ typedef struct {
 bool vm_variable_place(const Vm *vm, uint32_t frame, const Variable *variable, Place *place);
 // Reads a scalar. False where the memory is not the program's.
 bool vm_peek(const Vm *vm, const Place *place, Value *value);
+// Up to `most` bytes, ending before the first that is not set. Valid until the run goes on.
+Bytes vm_peek_bytes(const Vm *vm, uint64_t address, uint64_t most);
 // Evaluates an expression that has no effects; false if it has, or would fault.
 bool vm_evaluate(const Vm *vm, uint32_t frame, const Node *expression, Value *value);
 bool vm_evaluate_place(const Vm *vm, uint32_t frame, const Node *lvalue, Place *place);
