@@ -73,6 +73,17 @@ typedef struct {
   bool leaks;
   uint64_t patches;
   bool apply;
+  const char *const *settings;
+  const char *const *kept;
+  const char *output;
+  const char *manipulations;
+  const char *reference;
+  const char *const *lines;
+  const char *const *locked_lines;
+  const char *const *rejected;
+  double syntactic_weight;
+  double semantic_weight;
+  uint64_t hint;
   uint64_t probes;
   bool no_sandbox;
   uint64_t size;
@@ -90,18 +101,19 @@ typedef struct {
 typedef struct Cli Cli;
 
 // `NAME_command` returns the exit status.
-#define CLI_COMMANDS(X) /* name, options, status for bad input, summary */                       \
-  X(run, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_RUN, STATUS_CANNOT_START,             \
-    "Run a program, and stop at its first undefined behaviour")                                  \
-  X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,                      \
-    "Show which tests fail, and where the output first differs")                                 \
-  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT,           \
-    "Find the smallest change that makes the tests pass")                                        \
-  X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                         \
-    "Mend a mistyped input, for a C program or any command")                                     \
-  X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS, \
-    STATUS_BAD_INPUT, "Show what is likely always true, from runs or from Daikon's traces")      \
-  X(laws, TAKES_PROGRAM | TAKES_LAWS, STATUS_BAD_INPUT,                                          \
+#define CLI_COMMANDS(X) /* name, options, status for bad input, summary */                        \
+  X(run, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_RUN, STATUS_CANNOT_START,              \
+    "Run a program, and stop at its first undefined behaviour")                                   \
+  X(test, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON, STATUS_BAD_INPUT,                       \
+    "Show which tests fail, and where the output first differs")                                  \
+  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_MOMENT | TAKES_FIX, \
+    STATUS_BAD_INPUT,                                                                             \
+    "Find the smallest change that passes the tests, or gives the values you ask for")            \
+  X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                          \
+    "Mend a mistyped input, for a C program or any command")                                      \
+  X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS,  \
+    STATUS_BAD_INPUT, "Show what is likely always true, from runs or from Daikon's traces")       \
+  X(laws, TAKES_PROGRAM | TAKES_LAWS, STATUS_BAD_INPUT,                                           \
     "Find how the functions of a C file, or of a folder of CSV files, relate")
 
 #define AS_DECLARATION(name, takes, refusal, summary) int name##_command(Cli *cli);
@@ -139,6 +151,9 @@ struct Cli {
   const Code *code;
   Vm *vm;
   RunSetup setup; // the deadline and the given files
+  // A solution to compare with, if one was given.
+  Sources *reference_sources;
+  Program *reference;
   // cli_load_suite sets these.
   const Suite *suite;
   Judging judging;

@@ -1,6 +1,5 @@
 // darn fix: what is the smallest change?
-#include "cli/cli.h"
-#include "report/fix_report.h"
+#include "cli/fix_cli.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -21,58 +20,96 @@ static void show_progress(void *context, uint64_t candidates) {
   cli_write(progress->cli, STDERR_FILENO, bytes_of(line));
 }
 
-static void print_text(Cli *cli, const FixResult *result, double seconds, bool was_applied) {
+// Returns whether the user prefers the rival's output.
+static bool ask(Cli *cli, const Dilemma *dilemma) {
   Report report = cli_report(cli, STDOUT_FILENO);
-  report_fix(&report, result, seconds);
-  if (was_applied)
-    report_print(&report, STYLE_PLAIN, "Applied patch 1.\n");
-  else if (result->status == FIX_FIXED && !cli->options.apply)
-    report_print(&report, STYLE_PLAIN, "Apply %s with --apply.\n",
-                 result->fix_count > 1 ? "the first" : "it");
-  else if (result->status == FIX_PARTIAL && cli->options.apply)
-    report_print(&report, STYLE_PLAIN,
-                 "Nothing was applied, since this patch leaves tests failing.\n");
+  report_fix_dilemma(&report, dilemma);
+  report_print(&report, STYLE_STRONG, "Which output is right: 1, 2, or Enter if you cannot say? ");
+  cli_print(cli, STDOUT_FILENO, &report);
+  char reply[64] = "";
+  watchdog_pause(cli->watchdog);
+  ssize_t size = read(STDIN_FILENO, reply, sizeof reply - 1);
+  watchdog_resume(cli->watchdog);
+  return size > 0 && g_strstrip(reply)[0] == '2';
+}
+
+static void prefer_rival(Cli *cli, FixResult *result) {
+  const Fix *rival = &result->dilemma->rival;
+  Fix *fixes = ARENA_ARRAY(cli->arena, Fix, result->fix_count);
+  uint32_t count = 0;
+  fixes[count++] = *rival;
+  for (uint32_t index = 1; index < result->fix_count; index++)
+    if (!g_str_equal(result->fixes[index].id, rival->id))
+      fixes[count++] = result->fixes[index];
+  result->fixes = fixes;
+  result->fix_count = count;
+}
+
+static void print_text(Cli *cli, FixResult *result, double seconds) {
+  Report report = cli_report(cli, STDOUT_FILENO);
+  report_fix_failure(&report, result);
+  cli_print(cli, STDOUT_FILENO, &report);
+  bool is_torn = result->dilemma && cli->options.hint == HINT_PATCH;
+  bool asks =
+      is_torn && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && !watchdog_was_interrupted();
+  if (asks && ask(cli, result->dilemma))
+    prefer_rival(cli, result);
+  report = cli_report(cli, STDOUT_FILENO);
+  report_fix_answer(&report, result, (Hint)cli->options.hint, seconds);
+  if (is_torn && !asks) {
+    report_fix_dilemma(&report, result->dilemma);
+    report_print(
+        &report, STYLE_PLAIN,
+        "Patch 1 gives output 1. If that is wrong, add this as a test, or use --reject %s.\n",
+        result->fixes[0].id);
+  }
   cli_print(cli, STDOUT_FILENO, &report);
 }
 
-static int answer(Cli *cli, const FixResult *result) {
+static void print_next_step(Cli *cli, const FixResult *result, bool was_applied) {
+  Report report = cli_report(cli, STDOUT_FILENO);
+  if (was_applied)
+    report_print(&report, STYLE_PLAIN, "Applied patch 1.\n");
+  else if (result->fix_count && cli->options.hint < HINT_PATCH)
+    report_print(&report, STYLE_PLAIN, "For more, use --hint %d.\n", (int)cli->options.hint + 1);
+  else if (result->status == FIX_FIXED && !cli->options.apply)
+    report_print(&report, STYLE_PLAIN, "Apply %s with --apply.\n",
+                 result->fix_count > 1 || result->dilemma ? "patch 1" : "it");
+  else if (result->status == FIX_PARTIAL && cli->options.apply)
+    report_print(&report, STYLE_PLAIN, "Nothing was applied, since this patch is only partial.\n");
+  cli_print(cli, STDOUT_FILENO, &report);
+}
+
+static int answer(Cli *cli, FixResult result) {
   double seconds = deadline_now() - cli->start_time;
-  bool applies = cli->options.apply && result->status == FIX_FIXED;
+  bool is_json = cli->options.format == FORMAT_JSON;
+  if (!is_json)
+    print_text(cli, &result, seconds);
+  bool applies = cli->options.apply && result.status == FIX_FIXED;
   Diag diag;
-  bool is_refused = applies && !patch_write(cli->sources, result->fixes[0].patch, &diag);
-  if (cli->options.format == FORMAT_JSON) {
-    json_t *json = report_json_fix(cli->sources, result, seconds);
+  bool is_refused = applies && !patch_write(cli->sources, result.fixes[0].patch, &diag);
+  if (is_json) {
+    json_t *json = report_json_fix(cli->sources, &result, (Hint)cli->options.hint, seconds);
     json_object_set_new(json, "applied", json_boolean(applies && !is_refused));
     cli_print_json(cli, json);
   } else {
-    print_text(cli, result, seconds, applies && !is_refused);
+    print_next_step(cli, &result, applies && !is_refused);
   }
   if (is_refused) {
     cli_print_diag(cli, &diag);
     return STATUS_BAD_INPUT;
   }
-  return result->status == FIX_FIXED || result->status == FIX_NOTHING_TO_FIX ? STATUS_ANSWERED
-                                                                             : STATUS_NO_ANSWER;
+  return result.status == FIX_FIXED || result.status == FIX_NOTHING_TO_FIX ? STATUS_ANSWERED
+                                                                           : STATUS_NO_ANSWER;
 }
 
 int fix_command(Cli *cli) {
-  if (!cli_load_program(cli) || !cli_load_suite(cli))
+  FixRequest request;
+  if (!cli_load_program(cli) || !fix_load_request(cli, &request))
     return cli_refuse(cli);
-  const Options *options = &cli->options;
   Progress progress = {cli, 0};
-  FixRequest request = {.code = cli->code,
-                        .front_options = &cli->front_options,
-                        .limits = options->limits,
-                        .judging = cli->judging,
-                        .suite = cli->suite,
-                        .jobs = (uint32_t)options->jobs,
-                        .patches = (uint32_t)options->patches,
-                        .seed = options->seed,
-                        .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
-                        .context = &progress};
-  // A loop that never ends is a common bug, and to wait out the usual limit would take seconds.
-  if (request.limits.steps == VM_DEFAULT_LIMITS.steps)
-    request.limits.steps = FIX_DEFAULT_STEPS;
+  request.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+  request.context = &progress;
   Diag diag;
   const FixResult *result = fix_search(cli->arena, &request, &diag);
   if (progress.shown_time > 0)
@@ -81,5 +118,5 @@ int fix_command(Cli *cli) {
     g_array_append_val(cli->errors, diag);
     return cli_refuse(cli);
   }
-  return answer(cli, result);
+  return answer(cli, *result);
 }

@@ -70,6 +70,8 @@ static void release(Cli *cli) {
   g_clear_pointer(&cli->watchdog, watchdog_free);
   g_clear_pointer(&cli->vm, vm_free);
   g_clear_pointer(&cli->program, tree_free);
+  g_clear_pointer(&cli->reference, tree_free);
+  g_clear_pointer(&cli->reference_sources, sources_free);
   g_clear_pointer(&cli->front, front_free);
   g_clear_pointer(&cli->sources, sources_free);
   g_string_free(cli->input, true);

@@ -19,6 +19,13 @@ typedef struct {
   const void *context;
 } Comparing;
 
+static void use_in_family(const Comparing *comparing, const Node *condition) {
+  Generator *generator = comparing->generator;
+  generator->condition = condition;
+  comparing->use(generator, BUILD(generator, KIND(PROBE), condition), comparing->context);
+  generator->condition = NULL;
+}
+
 static void compare_terms(const Comparing *comparing, const Node *left, const Node *right,
                           double cost) {
   static const double costs[] = {
@@ -31,8 +38,7 @@ static void compare_terms(const Comparing *comparing, const Node *left, const No
                        (right->integer > 2 || right->integer < -1) &&
                        !is_character(generator, right) && !is_named(generator, right);
     if (!singles_out && wants(generator, comparing->kind, cost + costs[operation]))
-      comparing->use(generator, build_binary(generator, operation, left, right),
-                     comparing->context);
+      use_in_family(comparing, build_binary(generator, operation, left, right));
   }
 }
 
@@ -62,18 +68,21 @@ static void reuse_conditions(const Comparing *comparing, const Scope *scope, dou
         !is_condition(generator, node) || node->last - node->id < 3 || node_has_effects(node))
       continue;
     if (wants(generator, comparing->kind, extra + 1.2) && scope_allows(scope, node))
-      comparing->use(generator, node, comparing->context);
+      use_in_family(comparing, node);
     if (wants(generator, comparing->kind, extra + 1.8) && scope_allows(scope, node))
-      comparing->use(generator, build_negation(generator, node), comparing->context);
+      use_in_family(comparing, build_negation(generator, node));
   }
 }
 
 void each_condition(Generator *generator, EditKind kind, double extra, const Node *near,
                     UseCondition *use, const void *context) {
+  each_graft(generator, DONOR_CONDITION, extra + 0.5 * (kind != EDIT_CONDITION) + 0.7, use,
+             context);
   if (!may_want(generator, kind, extra))
     return;
   const Comparing comparing = {generator, kind, use, context};
   const Scope *scope = scope_at_site(generator);
+  generator->family_count++;
   reuse_conditions(&comparing, scope, extra);
   for (guint first = 0; first < scope->values->len; first++) {
     Term left = TERM(scope->values, first);
@@ -82,9 +91,9 @@ void each_condition(Generator *generator, EditKind kind, double extra, const Nod
       continue;
     if (left.node->type->kind == TYPE_POINTER) {
       if (wants(generator, kind, cost))
-        use(generator, left.node, context);
+        use_in_family(&comparing, left.node);
       if (wants(generator, kind, cost + 0.2))
-        use(generator, build_negation(generator, left.node), context);
+        use_in_family(&comparing, build_negation(generator, left.node));
       continue;
     }
     compare_with_constants(&comparing, scope, left.node, cost);
@@ -111,11 +120,6 @@ static void join(Generator *generator, const Node *condition, const void *contex
                                             joining->comes_first ? own : condition));
 }
 
-static void replace(Generator *generator, const Node *condition, const void *context) {
-  (void)context;
-  offer_replacement(generator, condition);
-}
-
 static bool is_junction(const Node *node) {
   return node->kind == NODE_BINARY &&
          (node->operation == OPERATOR_AND || node->operation == OPERATOR_OR);
@@ -134,7 +138,7 @@ static void add_case(Generator *generator, const Node *node) {
     each_condition(generator, EDIT_CONDITION, cost, node, join, &(Joining){operation, protects});
   }
   if (!is_junction(node) && !node_has_effects(node))
-    each_condition(generator, EDIT_CONDITION, 0.8, node, replace, NULL);
+    each_condition(generator, EDIT_CONDITION, 0.8, node, use_as_replacement, NULL);
 }
 
 // Every `&&` of a run of them for `||`, or the reverse.
@@ -225,5 +229,6 @@ void edit_condition(Generator *generator, const Node *node) {
       wants(generator, EDIT_COMPARISON, 1.5))
     offer_replacement(generator,
                       build_binary(generator, OPERATOR_GREATER, node, build_integer(generator, 0)));
+  each_graft(generator, DONOR_CONDITION, 0, use_as_replacement, NULL);
   add_case(generator, node);
 }

@@ -209,11 +209,35 @@ static void offer_retyping(Generator *generator, const GArray *specifiers,
   offer(generator, (Change *)changes->data, changes->len);
 }
 
+static bool has_pattern(const Evidence *evidence, const char *pattern) {
+  const size_t most = 4096;
+  const Bytes texts[] = {evidence->input, evidence->expected, evidence->output};
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  for (size_t index = 0; index < G_N_ELEMENTS(texts); index++)
+    if (texts[index].size &&
+        g_regex_match_full(regex, texts[index].data, (gssize)MIN(texts[index].size, most), 0, 0,
+                           NULL, NULL))
+      return true;
+  return false;
+}
+
+// Each of these takes a parse, so one that nothing in the failing run points to comes late.
+static double surprise_of(const Generator *generator, const Retyping *retyping) {
+  if (has_fault(generator, DIAG_BAD_FORMAT))
+    return -2;
+  if (scalar_is_floating(retyping->to) && !scalar_is_floating(retyping->from))
+    return has_pattern(generator->evidence, "\\d\\.\\d") ? 0 : 4;
+  if (retyping->to != SCALAR_I64 || retyping->from > SCALAR_I64)
+    return scalar_is_floating(retyping->from) ? 0 : 3;
+  return has_fault(generator, DIAG_OVERFLOW)           ? -3.5
+         : has_pattern(generator->evidence, "\\d{10}") ? -2
+                                                       : 5;
+}
+
 static void retype(Generator *generator, const Retyping *retyping) {
   const Program *program = generator->program;
   bool is_widening = retyping->to == SCALAR_I64 && retyping->from < SCALAR_I64;
-  double cost = retyping->cost - (is_widening && has_fault(generator, DIAG_OVERFLOW) ? 3.5 : 0) -
-                (has_fault(generator, DIAG_BAD_FORMAT) ? 2.5 : 0);
+  double cost = retyping->cost + surprise_of(generator, retyping);
   if (!may_want(generator, EDIT_TYPE, cost - 0.2))
     return;
   g_autoptr(GArray) all = g_array_new(false, false, sizeof(Specifier));

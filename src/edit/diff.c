@@ -54,14 +54,17 @@ void patch_hunks(Arena *out, const Sources *sources, Patch patch, GArray *hunks)
     size_t begin = line_start(text, patch.replacements[index].span.begin);
     size_t at = begin;
     g_autoptr(GString) added = g_string_new(NULL);
+    bool is_whole = false; // the lines so far
     do {
       const Replacement *replacement = &patch.replacements[index++];
       g_string_append_len(added, text.data + at, (gssize)(replacement->span.begin - at));
       g_string_append_len(added, replacement->text.data, (gssize)replacement->text.size);
       at = replacement->span.end;
-    } while (index < patch.count && patch.replacements[index].span.file == file &&
+      is_whole = at > begin && text.data[at - 1] == '\n' &&
+                 (!added->len || added->str[added->len - 1] == '\n');
+    } while (!is_whole && index < patch.count && patch.replacements[index].span.file == file &&
              line_start(text, patch.replacements[index].span.begin) <= at);
-    size_t end = line_end(text, at);
+    size_t end = is_whole ? at : line_end(text, at);
     g_string_append_len(added, text.data + at, (gssize)(end - at));
     uint32_t line = 1 + count_lines(bytes_slice(text, 0, begin));
     Hunk hunk = {file, line, (uint32_t)(line + shift), bytes_slice(text, begin, end),

@@ -59,24 +59,26 @@ bool patch_write(const Sources *sources, Patch patch, Diag *diag);
   X(EQUALITY, "equality", 3.0, "`=` and `==` are mixed up")                                    \
   X(SEMICOLON, "semicolon", 2.5, "a stray semicolon ends a statement early")                   \
   X(COMPARISON, "comparison", 4.5, "a comparison uses the wrong operator")                     \
-  X(LOGIC, "logic", 5.0, "a condition is put together wrongly")                                \
-  X(OPERATOR, "operator", 6.0, "a calculation uses the wrong operator")                        \
-  X(CONSTANT, "constant", 5.0, "a constant is wrong")                                          \
-  X(VARIABLE, "variable", 5.5, "the wrong variable is used")                                   \
+  X(LOGIC, "logic", 4.9, "a condition is put together wrongly")                                \
+  X(OPERATOR, "operator", 6.3, "a calculation uses the wrong operator")                        \
+  X(CONSTANT, "constant", 5.3, "a constant is wrong")                                          \
+  X(VARIABLE, "variable", 5.7, "the wrong variable is used")                                   \
   X(OFF_BY_ONE, "off-by-one", 6.0, "a value is off by one")                                    \
   X(EXTRA_OPERAND, "extra-operand", 6.0, "part of an expression should not be there")          \
   X(ORDER, "order", 6.0, "two things are the wrong way round")                                 \
-  X(PRECEDENCE, "precedence", 5.5, "operators do not group as was meant")                      \
+  X(PRECEDENCE, "precedence", 5.2, "operators do not group as was meant")                      \
   X(TYPE, "type", 5.0, "a value is held or calculated in the wrong type")                      \
   X(FUNCTION, "function", 6.5, "the wrong function is called")                                 \
   X(DELETE, "extra-statement", 6.0, "a statement should not be there")                         \
   X(STRUCTURE, "structure", 6.0, "statements run under the wrong condition")                   \
-  X(MOVE, "misplaced", 6.5, "a statement is in the wrong place")                               \
-  X(INSERT, "missing-statement", 7.0, "a statement is missing")                                \
+  X(MOVE, "misplaced", 6.2, "a statement is in the wrong place")                               \
+  X(INSERT, "missing-statement", 7.2, "a statement is missing")                                \
   X(EXPRESSION, "expression", 8.0, "an expression calculates the wrong thing")                 \
-  X(CONDITION, "condition", 8.5, "a condition misses a case")                                  \
+  X(CONDITION, "condition", 8.1, "a condition misses a case")                                  \
   X(GUARD, "guard", 9.0, "a statement runs in a case where it should not")                     \
-  X(SPECIAL_CASE, "special-case", 10.0, "a special case is not handled")
+  X(SPECIAL_CASE, "special-case", 10.0, "a special case is not handled")                       \
+  X(GRAFT, "graft", 6.0, "a calculation or a test is wrong or missing")                        \
+  X(SYNTAX, "syntax", 1.0, "the program does not compile")
 
 #define AS_EDIT_KIND(kind, name, cost, mistake) EDIT_##kind,
 typedef enum { EDIT_KINDS(AS_EDIT_KIND) EDIT_KIND_COUNT } EditKind;
@@ -110,10 +112,15 @@ typedef struct {
   bool has_overlay; // else it can be tried only by parsing its text
   uint32_t count;
   const Change *changes;
+  // Edits of one family, if that is not 0, differ only in `condition`, which lies under a probe.
+  uint32_t family;
+  const Node *condition;
 } Edit;
 
 // The code with the edit laid over it, or NULL where that is not a program.
 const Code *edit_overlay(Arena *out, const Code *base, const Edit *edit);
+// An edit that only puts a probe on the site, or NULL if it has no scalar value.
+const Edit *edit_probe(Arena *out, const Node *site);
 // False where the edit cannot be written, as inside a macro's body.
 bool edit_spell(Arena *out, const Program *program, const Edit *edit, Patch *patch);
 
@@ -123,6 +130,7 @@ bool edit_spell(Arena *out, const Program *program, const Edit *edit, Patch *pat
 typedef struct {
   const Diag *fault; // or NULL
   bool differs;
+  Bytes input;
   Bytes output;
   Bytes expected;
   size_t output_offset; // of the first difference
@@ -132,12 +140,40 @@ typedef struct {
       *pieces; // the last ones up to that difference and a few more, pointing into `output`
 } Evidence;
 
+enum { FILLING_MOST_TERMS = 3 };
+
+// A site's new value: `own` times its present one, plus multiples of variables, plus a constant.
+typedef struct {
+  const Node *site;
+  int own;
+  uint32_t count;
+  const Variable *variables[FILLING_MOST_TERMS];
+  int factors[FILLING_MOST_TERMS];
+  double constant;
+} Filling;
+
+typedef struct {
+  const char *theirs; // names of variables
+  const char *ours;
+  float likeness; // of the values that they take: about 1 for the same
+} Counterpart;
+
+// A program to borrow code from.
+typedef struct {
+  const Program *program; // or NULL
+  uint32_t count;
+  const Counterpart *counterparts; // most alike first
+} Donor;
+
 typedef struct {
   const Program *program;
   const float *site_costs; // by node: what an edit there costs extra; infinite where none can help
   const Evidence *evidence;
-  float floor;   // only edits that cost more than this,
-  float ceiling; // and no more than this
+  uint32_t filling_count;
+  const Filling *fillings;
+  const Donor *donor; // or NULL
+  float floor;        // only edits that cost more than this,
+  float ceiling;      // and no more than this
   const Deadline *deadline;
 } EditRequest;
 

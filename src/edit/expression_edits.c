@@ -378,6 +378,8 @@ void edit_expression(Generator *generator, const Node *node) {
     return;
   shift_by_one(generator, node);
   take_magnitude(generator, node);
+  if (parent_of(generator, node)->kind != NODE_BINARY)
+    each_graft(generator, DONOR_VALUE, 0.3, use_as_replacement, NULL);
   if (node->kind != NODE_INTEGER || node->spelled == SPELLED_AS_MACRO)
     add_operand(generator, node);
 }

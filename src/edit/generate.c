@@ -49,7 +49,11 @@ static void add_twins(const Generator *generator, Change change, GArray *changes
 }
 
 void offer(Generator *generator, const Change *changes, uint32_t count) {
-  Edit edit = {.kind = generator->kind, .cost = generator->cost, .site = generator->site};
+  Edit edit = {.kind = generator->kind,
+               .cost = generator->cost,
+               .site = generator->site,
+               .family = generator->condition ? generator->family_count : 0,
+               .condition = generator->condition};
   g_autoptr(GArray) all = NULL;
   for (uint32_t index = 0; index < count; index++) {
     const Change *change = &changes[index];
@@ -74,10 +78,17 @@ void offer(Generator *generator, const Change *changes, uint32_t count) {
 
 void offer_together(Generator *generator, const GArray *changes, double extra) {
   float cost = generator->cost;
+  const Node *condition = g_steal_pointer(&generator->condition);
   generator->cost += (float)extra;
   if (changes->len > 1)
     offer(generator, (const Change *)changes->data, changes->len);
   generator->cost = cost;
+  generator->condition = condition;
+}
+
+void use_as_replacement(Generator *generator, const Node *node, const void *context) {
+  (void)context;
+  offer_replacement(generator, node);
 }
 
 // Written alike, and for a leaf in a parent that is written alike too: a copy of the same mistake.
@@ -90,12 +101,31 @@ static bool is_sibling(const Generator *generator, const Node *site, const Node 
                          node_same(parent, parent_of(generator, other)));
 }
 
+// Nobody writes `x * 1`, `x + 0` or `x < x`: such an edit is another one in disguise.
+static bool is_idle(const Node *parent, const Node *site, const Node *replacement) {
+  if (parent->kind != NODE_BINARY && parent->kind != NODE_ASSIGN)
+    return false;
+  bool is_right = parent->children[1] == site;
+  Operator operation = parent->operation;
+  if (node_same(replacement, parent->children[!is_right]))
+    return operation != OPERATOR_MULTIPLY && operation != OPERATOR_ADD;
+  if (replacement->kind != NODE_INTEGER || !operation || operation > OPERATOR_SUBTRACT)
+    return replacement->kind == NODE_INTEGER && operator_compares(operation) &&
+           parent->children[!is_right]->kind == NODE_INTEGER;
+  return (is_right || operation == OPERATOR_MULTIPLY || operation == OPERATOR_ADD) &&
+         (replacement->integer == 0 ||
+          (replacement->integer == 1 && operation <= OPERATOR_REMAINDER));
+}
+
 void offer_replacement(Generator *generator, const Node *replacement) {
+  const float dearest_with_siblings = 9.5F;
   const Node *site = generator->site;
-  if (!replacement)
+  if (!replacement || is_idle(parent_of(generator, site), site, replacement))
     return;
   Change own = replacing(site, replacement);
   offer(generator, &own, 1);
+  if (generator->cost > dearest_with_siblings)
+    return;
   g_autoptr(GArray) changes = NULL;
   const Node *body = tree_function_of(generator->program, site->id)->body;
   for (NodeId id = body->id; id <= body->last; id++) {
@@ -149,11 +179,13 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
   edit_output(&generator);
   edit_declarations(&generator);
   edit_macros(&generator);
+  edit_fillings(&generator);
   for (NodeId id = 1; id < program->node_count && edits->len < EDIT_MOST_AT_ONCE; id++) {
     const Node *node = program->nodes[id];
     generator.site = node;
     generator.site_cost = request->site_costs[id];
-    if (generator.site_cost > request->ceiling || node->spelled == SPELLED_NOWHERE)
+    if (!node->span.file || generator.site_cost > request->ceiling ||
+        node->spelled == SPELLED_NOWHERE)
       continue;
     if (deadline_passed(request->deadline))
       return;

@@ -33,6 +33,8 @@ typedef struct {
   EditKind kind; // of the edit that was last wanted
   float cost;
   Scope scope;
+  uint32_t family_count;
+  const Node *condition; // of the family that is being offered, or NULL
 } Generator;
 
 // ---- generate.c ---------------------------------------------------------------------------------
@@ -175,6 +177,13 @@ typedef void UseCondition(Generator *generator, const Node *condition, const voi
 void each_condition(Generator *generator, EditKind kind, double extra, const Node *near,
                     UseCondition *use, const void *context);
 
+// Likewise with each piece of the donor that can be written at the site.
+typedef enum { DONOR_CONDITION, DONOR_VALUE, DONOR_STATEMENT } DonorPart;
+void each_graft(Generator *generator, DonorPart part, double extra, UseCondition *use,
+                const void *context);
+// A UseCondition that puts it in place of the site.
+void use_as_replacement(Generator *generator, const Node *node, const void *context);
+
 // Each of these is given the site.
 void edit_expression(Generator *generator, const Node *node);
 void edit_constant(Generator *generator, const Node *node);
@@ -187,6 +196,7 @@ void edit_separator(Generator *generator, const Output *piece);
 void edit_output(Generator *generator);
 void edit_declarations(Generator *generator);
 void edit_macros(Generator *generator);
+void edit_fillings(Generator *generator);
 // Texts that the output lacks at its first difference, likeliest first; returns how many.
 enum { MOST_MISSING = 4 };
 uint32_t missing_texts(const Evidence *evidence, Bytes *texts, float *costs);

@@ -138,10 +138,16 @@ static void skip_if(Generator *generator, const Node *condition, const void *con
   fill(context, build_if(generator, condition, build(generator, KIND(CONTINUE), NULL, 0), NULL));
 }
 
+static void fill_with(Generator *generator, const Node *statement, const void *context) {
+  (void)generator;
+  fill(context, statement);
+}
+
 static void insert_into(const Gap *gap) {
   Generator *generator = gap->generator;
   insert_jumps(gap);
   insert_prints(gap);
+  each_graft(generator, DONOR_STATEMENT, gap->cost + 0.5, fill_with, gap);
   bool lacks_result = has_fault(generator, DIAG_MISSING_RETURN) && gap->side == AFTER &&
                       !parent_of(generator, parent_of(generator, gap->target));
   if (!may_want(generator, EDIT_INSERT, gap->cost - 3) && !lacks_result)

@@ -19,6 +19,8 @@ static bool is_new(const Speller *speller, const Node *node) {
 
 static int precedence_of(const Node *node) {
   switch (node->kind) {
+  case NODE_PROBE:
+    return precedence_of(node->children[0]);
   case NODE_BINARY:
   case NODE_UNARY:
     return operator_precedence(node->operation);
@@ -124,6 +126,11 @@ static const char *spell_new(Speller *speller, const Node *node) {
     return joined(out, text, operator_of(speller, node));
   case NODE_ADDRESS:
     return joined(out, "&", text);
+  case NODE_PROBE:
+    return text;
+  case NODE_CONDITIONAL:
+    return arena_printf(out, "%s ? %s : %s", text, spell_child(speller, node, 1),
+                        spell_child(speller, node, 2));
   case NODE_CAST:
     return arena_printf(
         out, "(%s)%s",

@@ -175,11 +175,13 @@ static void spell_statement_change(Speller *speller, const Node *target, const N
                                        indentation, ending_of(speller, target), deeper, otherwise)
                         : arena_printf(out, is_braced ? " else { %s }" : " else %s", otherwise));
   } else if (is_made_if && node->children[1] == target) {
-    spell_replace(speller, target->span,
-                  arena_printf(out, "if%s(%s)%s%s", speller->gap,
-                               spell_expression(speller, node->children[0], 0),
-                               break_beside(speller, target, deeper),
-                               spell_statement(speller, target, deeper)));
+    insert_at(speller, target, target->span.begin,
+              arena_printf(out, "if%s(%s)%s", speller->gap,
+                           spell_expression(speller, node->children[0], 0),
+                           break_beside(speller, target, deeper)));
+    const char *indented = spell_statement(speller, target, deeper);
+    if (strchr(indented, '\n'))
+      spell_replace(speller, target->span, indented);
   } else {
     spell_replace(speller, target->span, spell_statement(speller, node, indentation));
   }

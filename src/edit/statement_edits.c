@@ -16,8 +16,10 @@ static double size_cost(const Node *node) {
 }
 
 static void delete (Generator *generator, const Node *node) {
+  const Function *callee = node->kind == NODE_EVALUATE ? node_callee(node->children[0]) : NULL;
+  bool leaks = callee && g_str_equal(callee->name, "free"); // which no test would notice
   if (node->kind == NODE_BLOCK ||
-      !wants(generator, EDIT_DELETE, size_cost(node) - 0.5 * is_print(node)))
+      !wants(generator, EDIT_DELETE, size_cost(node) - 0.5 * is_print(node) + 3 * leaks))
     return;
   OFFER(generator, deleting(node));
   g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
@@ -187,6 +189,8 @@ void edit_statement(Generator *generator, const Node *node) {
     change_jump(generator, node);
   else if (node->kind == NODE_EVALUATE)
     return_result(generator, node);
+  if (node->kind == NODE_EVALUATE)
+    each_graft(generator, DONOR_STATEMENT, 0.7, use_as_replacement, NULL);
   // The sole statement under an `if` is guarded by adding to that condition.
   const Node *parent = parent_of(generator, node);
   const Node *holder =

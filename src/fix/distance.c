@@ -75,3 +75,11 @@ float output_distance(Bytes output, Bytes expected) {
   double by_start = share_unmatched(0, (double)output.size, (double)expected.size, (double)agreed);
   return (float)(0.5 * by_words + 0.35 * by_bytes + 0.15 * by_start);
 }
+
+uint32_t output_hash(const GString *output) {
+  uint32_t hash = 1;
+  for (size_t at = 0; at < output->len; at++)
+    if (!g_ascii_isspace(output->str[at]))
+      hash = hash * 33 + (uint8_t)output->str[at] + (at && g_ascii_isspace(output->str[at - 1]));
+  return hash;
+}

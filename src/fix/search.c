@@ -1,278 +1,25 @@
-// The search: best first, over versions of the program and bands of edits.
-//
-// Edits are generated a band of cost at a time, so the cheap ones are tried before the rest exist.
-// An edit that brings the tests closer makes a new version, whose cheap edits then compete with the
-// original's dearer ones; that is how patches of several edits are found. Once a patch passes, the
-// search goes on only through edits that could rival it. Every budget but the deadline counts work
-// and not time, so the answer does not depend on the machine or the number of threads.
+// One request from start to end: its goals, the rounds of the search, and the answer.
 #include "fix/search.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-static const float bands[] = {-100, 3.5F, 5.5F, 6.75F, 8, 9, 10, 11, 12, 13, 14};
+enum { MOST_ROUNDS = 4, REFUTATIONS = 4, MOST_ADDED_GOALS = MOST_ROUNDS * REFUTATIONS + 1 };
 
-enum {
-  BATCH = 256,
-  MOST_CHILDREN = 20,
-  MOST_OPEN = 24,
-  MOST_VERSIONS = 4000,
-  MOST_SOLUTIONS = 200,
-  RIVAL_WORK = 40000000, // after the first solution, for each patch wanted
-};
+// ---- Setting out --------------------------------------------------------------------------------
 
-static const double rival_margin = 2;
-static const double most_cost = 36;
-
-// ---- Keeping what trials found ------------------------------------------------------------------
-
-// Where a place in the patched sources was in the original.
-static Span original_place(Patch patch, Span place) {
-  for (uint32_t index = 0; index < patch.count; index++) {
-    const Replacement *replacement = &patch.replacements[index];
-    Span span = replacement->span;
-    if (span.file != place.file || place.begin < span.begin)
-      continue;
-    if (place.begin < span.begin + replacement->text.size)
-      return span;
-    place.begin += span.end - span.begin - (uint32_t)replacement->text.size;
-  }
-  return (Span){place.file, place.begin, place.begin};
-}
-
-static bool extend(Search *search, const Version *version, const Trial *trial, Fix *fix) {
-  g_autoptr(Arena) scratch = arena_new();
-  const Edit *edit = trial->edit;
-  Patch patch;
-  if (!edit_spell(scratch, version->build.program, edit, &patch))
-    return false;
-  *fix = version->fix;
-  fix->edits[fix->edit_count++] =
-      (FixEdit){edit->kind, edit->cost, original_place(fix->patch, edit->place)};
-  fix->patch = patch_compose(search->out, search->sources, fix->patch, patch);
-  fix->cost += edit->cost;
-  fix->passed_count = trial->passed_count;
-  return true;
-}
-
-static double promise_of(const Search *search, const Version *version, const Trial *trial) {
-  const double cost_weight = 0.45;
-  const double distance_weight = 6;
-  double cost = version->fix.cost + trial->edit->cost;
-  return cost_weight * cost + distance_weight * (trial->distance / search->root->distance - 1) +
-         (trial->kind == TRIAL_DIFFERENT ? 0.1 * cost : 0);
-}
-
-typedef struct {
-  const Trial *trial;
-  double promise;
-} Child;
-
-static int most_promising_first(const void *left, const void *right) {
-  double difference = ((const Child *)left)->promise - ((const Child *)right)->promise;
-  return (difference > 0) - (difference < 0);
-}
-
-static void adopt_children(Search *search, const Version *version, GArray *children) {
-  g_array_sort(children, most_promising_first);
-  uint32_t adopted = 0;
-  for (guint index = 0; index < children->len && search->versions->len < MOST_VERSIONS; index++) {
-    Child child = g_array_index(children, Child, index);
-    Version made = {.hash = child.trial->hash, .promise = child.promise + 0.8 * log(1 + adopted)};
-    // Edits that behave alike on the tests may differ in what they let a second edit do.
-    void *behaviour = GUINT_TO_POINTER(made.hash);
-    unsigned seen = GPOINTER_TO_UINT(g_hash_table_lookup(search->behaviours, behaviour));
-    made.promise += 1.5 * seen;
-    if (seen > 2 || adopted >= MOST_CHILDREN || !extend(search, version, child.trial, &made.fix))
-      continue;
-    g_hash_table_insert(search->behaviours, behaviour, GUINT_TO_POINTER(seen + 1));
-    g_ptr_array_add(search->versions, arena_copy(search->out, &made, sizeof made));
-    adopted++;
-  }
-}
-
-static void keep_trial(Search *search, const Version *version, const Trial *trial,
-                       GArray *children) {
-  const Fix *partial = &search->best_partial;
-  double cost = version->fix.cost + trial->edit->cost;
-  Fix fix;
-  search->work += trial->work;
-  search->candidates += trial->work > 0;
-  if (trial->kind == TRIAL_PASSED) {
-    if (search->solutions->len < MOST_SOLUTIONS && extend(search, version, trial, &fix))
-      g_array_append_val(search->solutions, fix);
-    return;
-  }
-  // A partial patch is worth showing only if it mends more than its cost would buy by chance.
-  double gain = (double)trial->passed_count - partial->passed_count;
-  if (trial->kind == TRIAL_CLOSER && trial->passed_count > search->root->fix.passed_count &&
-      cost < partial->cost + 7 * gain && extend(search, version, trial, &fix))
-    search->best_partial = fix;
-  Child child = {trial, promise_of(search, version, trial)};
-  if (trial->kind != TRIAL_REFUTED && version->fix.edit_count + 1 < FIX_MOST_EDITS &&
-      cost < most_cost)
-    g_array_append_val(children, child);
-}
-
-// ---- Choosing what to try -----------------------------------------------------------------------
-
-static int cheapest_fix_first(const void *left, const void *right) {
-  double difference = ((const Fix *)left)->cost - ((const Fix *)right)->cost;
-  return (difference > 0) - (difference < 0);
-}
-
-// No patch that costs more than this would be shown.
-static double cost_limit(Search *search) {
-  uint32_t wanted = search->request->patches;
-  if (!search->solutions->len)
-    return most_cost;
-  g_array_sort(search->solutions, cheapest_fix_first);
-  double limit =
-      g_array_index(search->solutions, Fix, MIN(wanted, search->solutions->len) - 1).cost;
-  return limit + rival_margin * (search->solutions->len < wanted ? 4 : 1);
-}
-
-static bool is_finished(Search *search) {
-  if (search->solutions->len && !search->solved_work)
-    search->solved_work = search->work;
-  return deadline_passed(&search->deadline) || search->solutions->len >= MOST_SOLUTIONS ||
-         (search->solved_work &&
-          search->work > search->solved_work + (uint64_t)RIVAL_WORK * search->request->patches);
-}
-
-static double band_start(uint32_t band) {
-  return band ? bands[band] : 2.5; // the first band's price is mostly that of opening the version
-}
-
-static Version *choose_version(Search *search) {
-  double limit = cost_limit(search);
-  Version *best = NULL;
-  for (guint index = 0; index < search->versions->len; index++) {
-    Version *version = search->versions->pdata[index];
-    if (version->band + 1 < G_N_ELEMENTS(bands) &&
-        version->fix.cost + band_start(version->band) < limit &&
-        (!best ||
-         version->promise + band_start(version->band) < best->promise + band_start(best->band)))
-      best = version;
-  }
-  return best;
-}
-
-static int cheapest_edit_first(const void *left, const void *right) {
-  float difference = (*(const Edit *const *)left)->cost - (*(const Edit *const *)right)->cost;
-  return (difference > 0) - (difference < 0);
-}
-
-static void try_band(Search *search, Version *version) {
-  const FixRequest *request = search->request;
-  g_autoptr(Arena) arena = arena_new();
-  g_autoptr(GPtrArray) edits = g_ptr_array_new();
-  g_autoptr(GArray) children = g_array_new(false, false, sizeof(Child));
-  EditRequest wanted = {version->build.program, version->site_costs,      &version->evidence,
-                        bands[version->band],   bands[version->band + 1], &search->deadline};
-  version->band++;
-  edit_generate(arena, &wanted, edits);
-  g_ptr_array_sort(edits, cheapest_edit_first);
-  Trial *trials = ARENA_ARRAY(arena, Trial, edits->len);
-  for (guint done = 0; done < edits->len && !is_finished(search);) {
-    double limit = cost_limit(search) - version->fix.cost;
-    uint32_t count = 0;
-    for (; count < BATCH && done + count < edits->len &&
-           ((Edit *)edits->pdata[done + count])->cost <= limit;
-         count++)
-      trials[done + count].edit = edits->pdata[done + count];
-    if (!count)
-      break;
-    trial_run_all(search, version, trials + done, count);
-    for (; count; count--)
-      keep_trial(search, version, &trials[done++], children);
-    if (request->progress)
-      request->progress(request->context, search->candidates);
-  }
-  adopt_children(search, version, children);
-}
-
-static bool ensure_open(Search *search, Version *version, GQueue *open) {
-  if (version->build.code)
-    return true;
-  if (open->length == MOST_OPEN)
-    version_close(search, g_queue_pop_head(open));
-  search->workers->work = 0;
-  bool is_open = version_open(search, version);
-  search->work += search->workers->work;
-  if (is_open)
-    g_queue_push_tail(open, version);
-  return is_open && version_failed_count(search, version);
-}
-
-static void explore(Search *search) {
-  GQueue open = G_QUEUE_INIT;
-  for (Version *version; !is_finished(search) && (version = choose_version(search));) {
-    if (ensure_open(search, version, &open))
-      try_band(search, version);
-    else
-      version->band = G_N_ELEMENTS(bands);
-  }
-  while (open.length)
-    version_close(search, g_queue_pop_head(&open));
-}
-
-// ---- The answer ---------------------------------------------------------------------------------
-
-static bool is_new_text(const Search *search, GHashTable *diffs, const Fix *fix) {
-  return g_hash_table_add(diffs, (void *)patch_diff(search->out, search->sources, fix->patch).data);
-}
-
-static void conclude(Search *search, FixResult *result) {
-  const double seconds = 2; // the best so far is checked even once the time is up
-  g_autoptr(GHashTable) diffs = g_hash_table_new(g_str_hash, g_str_equal);
-  Fix *fixes = ARENA_ARRAY(search->out, Fix, search->request->patches);
-  result->ran_out_of_time = deadline_passed(&search->deadline);
-  g_array_sort(search->solutions, cheapest_fix_first);
-  rank_solutions(search);
-  g_array_sort(search->solutions, cheapest_fix_first);
-  deadline_start(&search->deadline, MAX(seconds, deadline_remaining(&search->deadline)), NULL);
-  for (guint index = 0;
-       index < search->solutions->len && result->fix_count < search->request->patches &&
-       !deadline_passed(&search->deadline);
-       index++) {
-    Fix fix = g_array_index(search->solutions, Fix, index);
-    if (verify_fix(search, &fix) && is_new_text(search, diffs, &fix))
-      fixes[result->fix_count++] = fix;
-  }
-  result->status = result->fix_count ? FIX_FIXED : FIX_NOT_FOUND;
-  if (!result->fix_count && search->best_partial.edit_count &&
-      verify_fix(search, &search->best_partial)) {
-    fixes[result->fix_count++] = search->best_partial;
-    result->status = FIX_PARTIAL;
-  }
-  result->fixes = fixes;
-  result->candidates = search->candidates;
-}
-
-// The first failure, unless it is a run that never ends and another is not.
-static const Story *tell_failure(const Search *search) {
-  const Outcome *outcomes = search->root->outcomes;
-  uint32_t chosen = search->root->target;
-  for (uint32_t test = search->test_count; test-- > 0;)
-    if (!outcomes[test].passed && (!outcomes[test].is_stuck || outcomes[chosen].is_stuck))
-      chosen = test;
-  const FixRequest *request = search->request;
-  return suite_tell(search->out, search->workers->vm, request->code, &request->suite->tests[chosen],
-                    &request->judging);
-}
-
-static bool start_workers(Search *search, Diag *diag) {
+static bool start_workers(Search *search, uint32_t most_goals, Diag *diag) {
   search->workers = ARENA_ARRAY(search->out, Worker, search->request->jobs);
   for (; search->worker_count < search->request->jobs; search->worker_count++) {
-    Vm *vm = vm_new(&search->request->limits, diag);
-    if (!vm)
+    Worker worker = {.search = search, .vm = vm_new(&search->request->limits, diag)};
+    if (!worker.vm)
       break;
-    uint32_t *order = ARENA_ARRAY(search->out, uint32_t, search->test_count);
-    for (uint32_t test = 0; test < search->test_count; test++)
-      order[test] = test;
-    search->workers[search->worker_count] =
-        (Worker){search, vm, NULL, arena_new(), g_string_new(NULL), order, 0};
+    worker.scratch = arena_new();
+    worker.output = g_string_new(NULL);
+    worker.order = ARENA_ARRAY(search->out, uint32_t, most_goals);
+    for (uint32_t goal = 0; goal < most_goals; goal++)
+      worker.order[goal] = goal;
+    search->workers[search->worker_count] = worker;
   }
   return search->worker_count > 0;
 }
@@ -287,38 +34,291 @@ static void stop_workers(Search *search) {
   }
 }
 
+// Where the original has the values at another visit, the user must mean this very one.
+static bool add_wish(Search *search, const Manipulation *manipulation, WishReport *about,
+                     Diag *diag) {
+  uint32_t index = search->goal_count++;
+  Wish *wish = ARENA_NEW(search->out, Wish);
+  Goal *goal = &search->goals[index];
+  *goal = (Goal){
+      .test = {.name = "", .input = manipulation->input, .arguments = manipulation->arguments},
+      .wish = wish};
+  RunSetup setup = search->request->judging.setup;
+  setup.input = manipulation->input;
+  setup.arguments = manipulation->arguments;
+  if (!wish_make(search->out, search->workers->vm, search->request->code, &setup, manipulation,
+                 wish, &search->original.watches[index], about, diag))
+    return false;
+  Running running = {.steps = 2 * wish->moment.steps + BRIEF_STEPS / 10};
+  wish->needs_its_visit = run_goal(search->workers, &search->original, index, running).passed;
+  return true;
+}
+
+static void add_prefix(Search *search, const Manipulation *manipulation, WishReport *about) {
+  Test test = {"", manipulation->input, manipulation->arguments, true, manipulation->output, false,
+               0};
+  search->goals[search->goal_count++] = (Goal){.test = test, .is_prefix = true};
+  g_autoptr(GString) text = g_string_new("the output should begin \"");
+  bytes_append_escaped(text, manipulation->output, '"');
+  *about = (WishReport){.asked = arena_printf(search->out, "%s\"", text->str)};
+}
+
+// The tests come first among the goals, then one for each of the result's wishes.
+static bool set_goals(Search *search, FixResult *result, Diag *diag) {
+  const FixRequest *request = search->request;
+  for (uint32_t index = 0; index < result->test_count; index++)
+    search->goals[search->goal_count++] = (Goal){.test = request->suite->tests[index]};
+  WishReport *wishes =
+      ARENA_ARRAY(search->out, WishReport, 2 * (size_t)request->manipulation_count);
+  result->wishes = wishes;
+  for (uint32_t index = 0; index < request->manipulation_count; index++) {
+    const Manipulation *manipulation = &request->manipulations[index];
+    if (manipulation->at && !add_wish(search, manipulation, &wishes[result->wish_count++], diag))
+      return false;
+    if (manipulation->output.data)
+      add_prefix(search, manipulation, &wishes[result->wish_count++]);
+  }
+  return !request->reference || reference_consult(search, diag);
+}
+
+// Returns how many goals the program fails.
+static uint32_t open_root(Search *search) {
+  version_close(search->root);
+  *search->root = (Version){.fix = search->request->start};
+  version_open(search, search->root);
+  uint32_t failed_count = version_failed_count(search, search->root);
+  for (uint32_t goal = 0; goal < search->goal_count; goal++)
+    search->goals[goal].failed_at_first = !search->root->outcomes[goal].passed;
+  search->root->fix.passed_count = search->goal_count - failed_count;
+  return failed_count;
+}
+
+// The first failure, unless it is a run that never ends and another is not.
+static const Story *tell_failure(const Search *search, uint32_t first, uint32_t count) {
+  const Outcome *outcomes = search->root->outcomes;
+  uint32_t chosen = UINT32_MAX;
+  for (uint32_t goal = first + count; goal-- > first;)
+    if (!outcomes[goal].passed &&
+        (chosen == UINT32_MAX || !outcomes[goal].is_stuck || outcomes[chosen].is_stuck))
+      chosen = goal;
+  if (chosen == UINT32_MAX)
+    return NULL;
+  if (outcomes[chosen].is_stuck && search->stuck_story)
+    return search->stuck_story;
+  Test *test = arena_copy(search->out, &search->goals[chosen].test, sizeof *test);
+  test->name = test->name[0] ? test->name : "(generated)";
+  return suite_tell(search->out, search->workers->vm, search->request->code, test,
+                    &search->request->judging);
+}
+
+// Returns whether there is anything to fix.
+static bool describe_failures(Search *search, FixResult *result) {
+  uint32_t failed_count = open_root(search);
+  for (uint32_t goal = 0; goal < result->test_count; goal++)
+    result->failed_count += search->goals[goal].failed_at_first;
+  for (uint32_t index = 0; index < result->wish_count; index++)
+    ((WishReport *)result->wishes)[index].holds =
+        !search->goals[result->test_count + index].failed_at_first;
+  result->story = tell_failure(search, 0, result->test_count);
+  result->agreed_count = result->generated_count =
+      search->request->reference ? search->nearby.count : 0;
+  if (failed_count || !search->request->reference ||
+      !reference_refute(search, search->request->code, 1))
+    return failed_count > 0;
+  open_root(search);
+  result->story = tell_failure(search, search->goal_count - 1, 1);
+  result->story_is_generated = true;
+  return result->story != NULL;
+}
+
+// ---- Rounds -------------------------------------------------------------------------------------
+
+// While the best patch differs from the reference somewhere, such inputs become goals, and the
+// search starts again. An input may be one that the exercise rules out, so earlier patches stay in
+// reserve.
+static void search_against_reference(Search *search) {
+  g_autoptr(GArray) reserve = g_array_new(false, false, sizeof(Solution));
+  uint32_t goal_count = search->goal_count;
+  for (int round = 1;
+       round < MOST_ROUNDS && search->solutions->len && !deadline_passed(&search->deadline);
+       round++) {
+    g_array_sort(search->solutions, solution_order);
+    Build build;
+    if (!build_open(search->workers, &search->original,
+                    g_array_index(search->solutions, Solution, 0).fix.patch, &build))
+      break;
+    uint32_t added = reference_refute(search, build.code, REFUTATIONS);
+    build_close(&build);
+    if (!added)
+      break;
+    g_array_append_vals(reserve, search->solutions->data, search->solutions->len);
+    g_array_set_size(search->solutions, 0);
+    open_root(search);
+    search->most_work = search->work + 600 * (uint64_t)BRIEF_STEPS / 2;
+    explore(search);
+  }
+  g_array_append_vals(search->solutions, reserve->data, reserve->len);
+  search->goal_count = goal_count;
+}
+
+// ---- The answer ---------------------------------------------------------------------------------
+
+static bool behave_alike(const Search *search, const Solution *left, const Solution *right) {
+  return search->nearby.count >= NEARBY_COUNT / 4 &&
+         !memcmp(left->behaviour.hashes, right->behaviour.hashes, sizeof left->behaviour.hashes);
+}
+
+static bool repeats(const Search *search, const GPtrArray *chosen, const Solution *solution,
+                    bool by_behaviour) {
+  for (guint index = 0; index < chosen->len; index++) {
+    const Solution *other = chosen->pdata[index];
+    if (g_str_equal(other->fix.id, solution->fix.id) ||
+        (by_behaviour && behave_alike(search, other, solution)))
+      return true;
+  }
+  return false;
+}
+
+// Patches that do something new come before those that only say the same in another way.
+static void choose_fixes(Search *search, GPtrArray *chosen) {
+  for (int by_behaviour = 1; by_behaviour >= 0; by_behaviour--) {
+    for (guint index = 0;
+         index < search->solutions->len && chosen->len < search->request->patches &&
+         !deadline_passed(&search->deadline);
+         index++) {
+      Solution *solution = &g_array_index(search->solutions, Solution, index);
+      if (!solution->fix.edit_count || repeats(search, chosen, solution, by_behaviour))
+        continue;
+      solution->fix.passed_count = search->goal_count;
+      if (verify_fix(search, &solution->fix) && !repeats(search, chosen, solution, false))
+        g_ptr_array_add(chosen, solution);
+      else
+        solution->fix.edit_count = 0;
+    }
+  }
+}
+
+static Bytes output_of(Search *search, const Fix *fix, const Test *test) {
+  Worker *worker = search->workers;
+  Build build;
+  if (!build_open(worker, &search->original, fix->patch, &build))
+    return bytes_of("");
+  run_test(worker, build.code, test, (Running){.steps = NEARBY_STEPS});
+  build_close(&build);
+  return bytes_copy(search->out, (Bytes){worker->output->str, worker->output->len});
+}
+
+static const Test *separating_input(const Search *search, const Solution *best,
+                                    const Solution *rival) {
+  const Test *shortest = NULL;
+  for (uint32_t index = 0; index < search->nearby.count; index++) {
+    uint32_t hashes[] = {best->behaviour.hashes[index], rival->behaviour.hashes[index]};
+    const Test *test = &search->nearby.tests[index];
+    if (hashes[0] && hashes[1] && hashes[0] != hashes[1] &&
+        (!shortest || test->input.size < shortest->input.size))
+      shortest = test;
+  }
+  return shortest;
+}
+
+static const Dilemma *find_dilemma(Search *search, const Solution *best) {
+  const double margin = 1;
+  for (guint index = 0; !search->request->reference && index < search->solutions->len; index++) {
+    Solution *rival = &g_array_index(search->solutions, Solution, index);
+    const Test *test = rival->fix.edit_count && rival->fix.score < best->fix.score + margin
+                           ? separating_input(search, best, rival)
+                           : NULL;
+    if (!test || !verify_fix(search, &rival->fix))
+      continue;
+    explain_fix(search, &rival->fix);
+    Dilemma dilemma = {*test,
+                       rival->fix,
+                       {output_of(search, &best->fix, test), output_of(search, &rival->fix, test)}};
+    return arena_copy(search->out, &dilemma, sizeof dilemma);
+  }
+  return NULL;
+}
+
+static void conclude(Search *search, FixResult *result) {
+  const double seconds = 2; // the best so far is checked even once the time is up
+  g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+  Fix *fixes = ARENA_ARRAY(search->out, Fix, search->request->patches);
+  result->ran_out_of_time = deadline_passed(&search->deadline);
+  deadline_start(&search->deadline, MAX(seconds, deadline_remaining(&search->deadline)), NULL);
+  rank_solutions(search);
+  choose_fixes(search, chosen);
+  for (guint index = 0; index < chosen->len; index++)
+    fixes[result->fix_count++] = ((const Solution *)chosen->pdata[index])->fix;
+  result->status = chosen->len ? FIX_FIXED : FIX_NOT_FOUND;
+  if (chosen->len) {
+    const Solution *best = chosen->pdata[0];
+    result->dilemma = find_dilemma(search, best);
+    result->agreed_count =
+        result->generated_count ? result->generated_count - best->behaviour.failed_count : 0;
+  } else if (search->best_partial.edit_count && verify_fix(search, &search->best_partial)) {
+    fixes[result->fix_count++] = search->best_partial;
+    result->status = FIX_PARTIAL;
+  }
+  for (uint32_t index = 0; index < result->fix_count; index++)
+    explain_fix(search, &fixes[index]);
+  result->fixes = fixes;
+}
+
+static void answer(Search *search, FixResult *result) {
+  const FixRequest *request = search->request;
+  if (describe_failures(search, result)) {
+    search->best_partial = search->root->fix;
+    search->best_partial.cost += 3;
+    if (request->reference)
+      reference_map(search);
+    explore(search);
+    Fix partial = search->best_partial;
+    if (request->reference)
+      search_against_reference(search);
+    search->best_partial = partial;
+    conclude(search, result);
+  } else if (request->start.edit_count) {
+    steer_rejects(search, &search->root->fix);
+    result->status = FIX_FIXED;
+    result->fix_count = 1;
+    result->fixes = &search->root->fix;
+  }
+  result->lead_count = search->leads->len;
+  result->leads =
+      arena_copy(search->out, search->leads->data, search->leads->len * sizeof(FixLead));
+  result->candidates = search->candidates;
+  result->line_count = g_hash_table_size(search->lines);
+}
+
 const FixResult *fix_search(Arena *out, const FixRequest *request, Diag *diag) {
   const Deadline *deadline = request->judging.setup.deadline;
-  g_autoptr(GPtrArray) versions = g_ptr_array_new();
-  g_autoptr(GHashTable) behaviours = g_hash_table_new(NULL, NULL);
-  g_autoptr(GArray) solutions = g_array_new(false, false, sizeof(Fix));
-  Search search = {.request = request,
-                   .sources = vm_code_program(request->code)->sources,
-                   .out = out,
-                   .test_count = request->suite->count,
-                   .usual_steps = ARENA_ARRAY(out, uint64_t, request->suite->count),
-                   .root = ARENA_NEW(out, Version),
-                   .versions = versions,
-                   .behaviours = behaviours,
-                   .solutions = solutions};
-  deadline_start(&search.deadline, 0.98 * MIN(deadline_remaining(deadline), 1e9), deadline);
-  if (!start_workers(&search, diag))
-    return NULL;
-  version_open(&search, search.root);
+  const Program *program = vm_code_program(request->code);
   FixResult *result = ARENA_NEW(out, FixResult);
   *result = (FixResult){.status = FIX_NOTHING_TO_FIX,
-                        .test_count = search.test_count,
-                        .failed_count = version_failed_count(&search, search.root)};
-  if (result->failed_count) {
-    result->story = tell_failure(&search);
-    search.root->fix.passed_count = search.test_count - result->failed_count;
-    search.best_partial = search.root->fix;
-    search.best_partial.cost = 3;
-    g_ptr_array_add(versions, search.root);
-    explore(&search);
-    conclude(&search, result);
-  }
-  version_close(&search, search.root);
+                        .test_count = request->suite ? request->suite->count : 0};
+  uint32_t most_goals = result->test_count + 2 * request->manipulation_count + MOST_ADDED_GOALS;
+  g_autoptr(GArray) solutions = g_array_new(false, false, sizeof(Solution));
+  g_autoptr(GArray) leads = g_array_new(false, false, sizeof(FixLead));
+  g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
+  Search search = {
+      .request = request,
+      .out = out,
+      .original = {.sources = (Sources *)(request->sources ? request->sources : program->sources),
+                   .program = (Program *)program,
+                   .code = request->code,
+                   .watches = ARENA_ARRAY(out, Watch, most_goals)},
+      .goals = ARENA_ARRAY(out, Goal, most_goals),
+      .root = ARENA_NEW(out, Version),
+      .most_work = request->most_work,
+      .solutions = solutions,
+      .leads = leads,
+      .lines = lines};
+  deadline_start(&search.deadline, 0.97 * MIN(deadline_remaining(deadline), 1e9), deadline);
+  bool is_ready = start_workers(&search, most_goals, diag) && set_goals(&search, result, diag);
+  if (is_ready)
+    answer(&search, result);
+  version_close(search.root);
+  logic_fitter_free(search.fitter);
   stop_workers(&search);
-  return result;
+  return is_ready ? result : NULL;
 }

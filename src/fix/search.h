@@ -2,27 +2,49 @@
 #ifndef DARN_FIX_SEARCH_H
 #define DARN_FIX_SEARCH_H
 
-#include "fix/fix.h"
+#include "fix/wish.h"
+#include "logic/linear.h"
 
-// One run of one version on one test.
+enum { BRIEF_STEPS = 2000000, NEARBY_COUNT = 48, NEARBY_STEPS = 400000, MOST_CHECKPOINTS = 12 };
+
+// Something that a patch must satisfy: a test, or one half of a manipulation.
+typedef struct {
+  Test test;
+  const Wish *wish; // then the test gives only the input
+  bool is_prefix;   // the output need only begin as expected
+  bool failed_at_first;
+  uint64_t usual_steps; // what a sound run may be expected to take
+} Goal;
+
+// One run of one version on one goal.
 typedef struct {
   bool passed;
   bool faulted;
   bool is_stuck; // at a limit
   uint32_t fault_offset;
-  size_t matched; // bytes of the expected output
-  uint64_t steps;
+  size_t matched; // bytes of the expected output, or cells of the wish
+  uint64_t steps; // for a wish, as far as its visit
   float distance; // from passing: 0 to 1
+  double gap;     // by how much the first wrong number is out; else NAN
   uint32_t hash;  // of all that it did
 } Outcome;
 
 // The program with a patch made, parsed and compiled.
 typedef struct {
-  Arena *arena;
+  Arena *arena; // NULL if all of it is borrowed
   Sources *sources;
   Program *program;
   const Code *code;
+  Watch *watches; // by goal
 } Build;
+
+// A run of the target, paused.
+typedef struct {
+  Snapshot *snapshot;
+  uint64_t steps;
+  Bytes output;
+  Watcher watcher;
+} Checkpoint;
 
 // The original, or an edited program that seemed closer and may be edited further.
 typedef struct {
@@ -31,25 +53,47 @@ typedef struct {
   double promise; // lower is better
   uint32_t band;  // of the next edits to try
   // The rest is set while it is open.
+  Arena *arena;
   Build build;
   Outcome *outcomes;
   float distance;
-  uint32_t target;     // the failing test that its edits are aimed at
-  uint32_t first_hash; // of its run on that test, as far as the first wrong byte
+  uint32_t target;       // the failing goal that its edits are aimed at
+  Outcome first;         // its run on that goal, as far as the first wrong byte
+  uint64_t *first_steps; // by node: 1 + the steps done there before it first ran, or 0
   float *site_costs;
   Evidence evidence;
+  uint32_t study; // how much of `version_study` is done
+  uint32_t checkpoint_count;
+  Checkpoint checkpoints[MOST_CHECKPOINTS];
+  uint32_t filling_count;
+  const Filling *fillings;
 } Version;
 
 typedef enum { TRIAL_REFUTED, TRIAL_DIFFERENT, TRIAL_CLOSER, TRIAL_PASSED } TrialKind;
 
-typedef struct {
+typedef struct Trial {
   const Edit *edit;
+  struct Trial *next; // of its family, whose first member stands for all of it
   TrialKind kind;
   float distance;
   uint32_t passed_count;
   uint32_t hash;
   uint64_t work;
 } Trial;
+
+// What a program does on the inputs near the tests.
+typedef struct {
+  uint32_t hashes[NEARBY_COUNT];
+  uint32_t fault_count;
+  uint32_t failed_count; // where the reference has said what is expected
+} Behaviour;
+
+// A patch that meets every goal as an overlay; it is not yet verified.
+typedef struct {
+  Fix fix;
+  Behaviour behaviour;
+  double own_score; // before it is compared with the others
+} Solution;
 
 typedef struct Search Search;
 
@@ -60,58 +104,119 @@ typedef struct {
   Front *front;
   Arena *scratch;
   GString *output;
-  uint32_t *order; // of the tests; the last to refute a candidate comes first
+  Watcher watcher;
+  uint32_t *order; // of the goals; the last to refute a candidate comes first
   uint64_t work;   // in steps, with a charge for each run and parse
 } Worker;
 
 struct Search {
   const FixRequest *request;
-  const Sources *sources;
   Arena *out;
   Deadline deadline;
-  uint32_t test_count;
-  uint64_t *usual_steps; // by test: what a sound run may be expected to take
+  Build original; // the user's text, whether or not it compiles
+  uint32_t goal_count;
+  Goal *goals;
   uint32_t worker_count;
   Worker *workers;
+  Suite nearby; // from the reference, or else made with the first solution
+  bool knows_usual;
+  Behaviour usual; // the original's
+  Donor donor;
+  LinearFitter *fitter;     // made on first use
+  const Story *stuck_story; // of the first test that ran long, if it never ended
+  GArray *leads;
+  GHashTable *lines; // on which edits were tried
+  uint64_t candidates;
+  uint64_t work;
+  uint64_t most_work; // or 0
+  GArray *solutions;
+  // The rest starts afresh when goals are added.
   Version *root;
   GPtrArray *versions;
   GHashTable *behaviours; // of the versions
-  GArray *solutions;      // Fixes, not yet verified
   Fix best_partial;
-  uint64_t candidates;
-  uint64_t work;
   uint64_t solved_work; // when the first solution was found
 };
 
-// ---- trial.c ------------------------------------------------------------------------------------
+// ---- run.c --------------------------------------------------------------------------------------
 
 typedef struct {
   uint64_t steps;
-  bool measures; // go past the first wrong byte, to measure the distance
-  const Observer *observer;
+  bool measures;            // go past the first wrong byte, to measure the distance
+  const Observer *observer; // on a wish, one with any callback but `probe` replaces the watcher
+  const Checkpoint *from;
+  uint64_t until; // pause after this many steps, if it is not 0
 } Running;
 
-Outcome trial_run(Worker *worker, const Code *code, uint32_t test, Running running);
-// Runs the edits in parallel. What comes of each does not depend on the number of threads.
-void trial_run_all(Search *search, const Version *version, Trial *trials, uint32_t count);
+Outcome run_goal(Worker *worker, const Build *build, uint32_t goal, Running running);
+Outcome run_test(Worker *worker, const Code *code, const Test *test, Running running);
 // False where the patched text is not a program.
-bool build_open(Worker *worker, const Sources *sources, Patch patch, Build *build);
+bool build_open(Worker *worker, const Build *base, Patch patch, Build *build);
+// An overlay where the edit has one. It lasts until the worker's next.
+bool build_edit(Worker *worker, const Build *base, const Edit *edit, Build *build);
 void build_close(Build *build);
+uint32_t hash_mix(uint32_t hash, uint64_t more);
 
-// ---- version.c ----------------------------------------------------------------------------------
+// ---- trial.c ------------------------------------------------------------------------------------
 
-// Runs every test, and gathers what edits are generated from. False if it does not compile.
+// Runs families of edits in parallel. What comes of each does not depend on the number of threads.
+void trial_run_all(Search *search, const Version *version, Trial *const *families, uint32_t count);
+
+// ---- version.c, study.c and holes.c -------------------------------------------------------------
+
+// Runs every goal, and gathers what edits are generated from. False if it does not compile.
 bool version_open(Search *search, Version *version);
-void version_close(Search *search, Version *version);
+void version_close(Version *version);
 uint32_t version_failed_count(const Search *search, const Version *version);
+// Does the groundwork that pays once edits of this cost are to be tried.
+void version_study(Search *search, Version *version, float ceiling);
+// The latest checkpoint before the edit could first matter, or NULL.
+const Checkpoint *version_checkpoint(const Version *version, const Edit *edit);
+// Runs the target with `change` applied to each value of the site.
+Outcome version_probe(Search *search, const Version *version, const Node *site,
+                      const Observer *change);
+void holes_fill(Search *search, Version *version, bool with_sums);
 
-// ---- distance.c, rank.c and verify.c ------------------------------------------------------------
+// ---- explore.c and steer.c ----------------------------------------------------------------------
+
+// Searches from the root, which is open and fails, adding to `solutions`.
+void explore(Search *search);
+int solution_order(const void *left, const void *right);
+// Where a place in the patched sources was in the original.
+Span original_place(Patch patch, Span place);
+// Whether the user lets the edit touch the lines that it does.
+bool steer_allows(Search *search, const Version *version, const Edit *edit);
+// Gives the fix its id, and says whether the user has rejected that.
+bool steer_rejects(const Search *search, Fix *fix);
+
+// ---- Judging solutions --------------------------------------------------------------------------
 
 // From 0 for equal texts to 1 for unrelated ones.
 float output_distance(Bytes output, Bytes expected);
-// Adds to the cost of solutions that misbehave on inputs near the tests.
+// Of its words, so that spacing does not count.
+uint32_t output_hash(const GString *output);
+// Inputs that `code`, a sound program, reads as it reads the tests. They have no expected output.
+Suite nearby_inputs(Search *search, const Code *code, uint32_t wanted);
+// Scores a solution by how it behaves.
+void rank_solution(Search *search, const Build *build, Solution *solution);
+// Scores the solutions by how they agree, and sorts them.
 void rank_solutions(Search *search);
-// Parses the fix's text and runs every test on it; drops edits that are not needed.
+// The Hamming distance between the traces of the two, each of so many steps, plus the difference in
+// their lengths.
+uint64_t trace_distance(Search *search, uint32_t goal, const Build *builds[2],
+                        const uint64_t steps[2]);
+// Sets `why` for each of its edits.
+void explain_fix(Search *search, Fix *fix);
+// Parses the fix's text and runs every goal on it; drops edits that are not needed.
 bool verify_fix(Search *search, Fix *fix);
+
+// ---- reference.c --------------------------------------------------------------------------------
+
+// Has the reference say what the tests that lack an output, and inputs near them, should give.
+bool reference_consult(Search *search, Diag *diag);
+// Adds as goals a few small inputs on which `code` and the reference differ; returns how many.
+uint32_t reference_refute(Search *search, const Code *code, uint32_t most);
+// Finds which of the reference's variables play the part of which of the program's.
+void reference_map(Search *search);
 
 #endif

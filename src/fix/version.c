@@ -1,82 +1,94 @@
-// Studying one version of the program: how it fails, and where an edit could help.
+// Opening one version of the program: how it fails, and where an edit could help.
 //
-// Only code that ran before the target test went wrong can be at fault. Among that, code is the
-// more suspect the more failing and the fewer passing tests run it (Ochiai; Abreu and others,
-// 2007).
+// Only code that ran before the target went wrong can be at fault. Among that, code is the more
+// suspect the more failing and the fewer passing tests run it (Ochiai; Abreu and others, 2007), and
+// for a manipulation, if it is in the slice of the edited values.
 #include "fix/search.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { BRIEF_STEPS = 2000000, MOST_PIECES = 12 };
-
 uint32_t version_failed_count(const Search *search, const Version *version) {
   uint32_t count = 0;
-  for (uint32_t test = 0; test < search->test_count; test++)
-    count += !version->outcomes[test].passed;
+  for (uint32_t goal = 0; goal < search->goal_count; goal++)
+    count += !version->outcomes[goal].passed;
   return count;
 }
 
-// Once one test has run to the step limit, the others are not given as long.
+static bool finishes(Search *search, const Code *code, const Test *test) {
+  Judging judging = search->request->judging;
+  Deadline deadline;
+  deadline_start(&deadline, deadline_remaining(&search->deadline) / 3, &search->deadline);
+  judging.setup.deadline = &deadline;
+  const Story *story = suite_tell(search->out, search->workers->vm, code, test, &judging);
+  if (story->fault && diag_class(story->fault->kind) == DIAG_CLASS_LIMIT)
+    search->stuck_story = story;
+  return !search->stuck_story;
+}
+
+// Once one test has run to a limit, the others are not given as long.
 static void run_original(Search *search, Version *version) {
-  uint64_t steps = 0;
   uint64_t longest = 0;
-  for (uint32_t test = 0; test < search->test_count; test++) {
-    Outcome *outcome = &version->outcomes[test];
-    *outcome =
-        trial_run(search->workers, version->build.code, test, (Running){BRIEF_STEPS, true, NULL});
-    if (outcome->is_stuck && !steps)
-      *outcome = trial_run(search->workers, version->build.code, test, (Running){0, true, NULL});
-    if (outcome->is_stuck)
-      steps = BRIEF_STEPS;
-    else
+  for (uint32_t index = 0; index < search->goal_count; index++) {
+    const Goal *goal = &search->goals[index];
+    Outcome *outcome = &version->outcomes[index];
+    uint64_t steps = search->stuck_story ? BRIEF_STEPS / 10 + 3 * longest : BRIEF_STEPS;
+    if (goal->wish && goal->wish->was_reached)
+      steps = 2 * goal->wish->moment.steps + BRIEF_STEPS / 10;
+    *outcome = run_goal(search->workers, &version->build, index,
+                        (Running){.steps = steps, .measures = true});
+    if (outcome->is_stuck && !goal->wish && !search->stuck_story &&
+        finishes(search, version->build.code, &goal->test))
+      *outcome = run_goal(search->workers, &version->build, index, (Running){.measures = true});
+    if (!outcome->is_stuck)
       longest = MAX(longest, outcome->steps);
   }
-  for (uint32_t test = 0; test < search->test_count; test++) {
-    const Outcome *outcome = &version->outcomes[test];
-    search->usual_steps[test] = !outcome->faulted ? outcome->steps
-                                : outcome->is_stuck
-                                    ? longest
-                                    : MAX(longest / 4, MIN(outcome->steps, BRIEF_STEPS / 8));
+  for (uint32_t index = 0; index < search->goal_count; index++) {
+    const Outcome *outcome = &version->outcomes[index];
+    search->goals[index].usual_steps = !outcome->faulted ? outcome->steps
+                                       : outcome->is_stuck
+                                           ? longest
+                                           : MAX(longest / 4, MIN(outcome->steps, BRIEF_STEPS / 8));
   }
 }
 
-static void run_tests(Search *search, Version *version) {
-  for (uint32_t test = 0; version != search->root && test < search->test_count; test++) {
-    Running running = {3 * search->usual_steps[test] + BRIEF_STEPS / 2, true, NULL};
-    version->outcomes[test] = trial_run(search->workers, version->build.code, test, running);
-  }
-  version->distance = 0;
+// Every candidate runs the target, so it should be quick; and a long answer is hard to fake.
+static void choose_target(const Search *search, Version *version) {
   double least = INFINITY;
-  for (uint32_t test = 0; test < search->test_count; test++) {
-    const Outcome *outcome = &version->outcomes[test];
+  version->distance = 0;
+  for (uint32_t goal = 0; goal < search->goal_count; goal++) {
+    const Outcome *outcome = &version->outcomes[goal];
+    double price =
+        ((double)outcome->steps + 2000) / log(3 + (double)search->goals[goal].test.expected.size);
+    price /= search->goals[goal].wish ? 100 : 1;
     version->distance += outcome->distance;
-    // Every candidate runs the target, so it should be quick; and a long answer is hard to fake.
-    const Test *own = &search->request->suite->tests[test];
-    double price = ((double)outcome->steps + 2000) / log(3 + (double)own->expected.size);
     if (!outcome->passed && price < least) {
       least = price;
-      version->target = test;
+      version->target = goal;
     }
   }
 }
 
 // ---- Coverage -----------------------------------------------------------------------------------
 
+typedef struct {
+  const Vm *vm;
+  uint64_t *first_steps;
+} Covering;
+
 static bool mark_step(void *context, const Node *step) {
-  ((bool *)context)[step->id] = true;
+  Covering *covering = context;
+  if (!covering->first_steps[step->id])
+    covering->first_steps[step->id] = vm_steps(covering->vm) + 1;
   return true;
 }
 
-// From steps to all that they contain, and to the statements that they begin.
-static void spread(const Program *program, bool *covered) {
+// From steps to the statements that they begin, and to all that they contain.
+static void spread(const Program *program, uint64_t *first) {
   for (NodeId id = program->node_count; id-- > 1;) {
-    const Node *node = program->nodes[id];
     NodeId parent = program->parents[id];
-    if (covered[id] && parent && !node_is_expression(program->nodes[parent]))
-      covered[parent] = true;
-    if (node == program->initializer->body)
-      memset(covered + id, true, node->last - id + 1);
+    if (first[id] && parent && (!first[parent] || first[id] < first[parent]))
+      first[parent] = first[id];
   }
   for (NodeId id = 1; id < program->node_count; id++) {
     const Node *node = program->nodes[id];
@@ -85,43 +97,80 @@ static void spread(const Program *program, bool *covered) {
         parent &&
         (node->kind == NODE_DECLARE ||
          (node_is_expression(node) && parent->kind != NODE_FOR && parent->kind != NODE_DO));
-    covered[id] |= is_part && covered[parent->id];
+    if (node_contains(program->initializer->body, id))
+      first[id] = 1;
+    else if (is_part && !first[id])
+      first[id] = first[parent->id];
   }
 }
 
-static void find_coverage(Search *search, const Version *version, uint32_t test, bool *covered) {
-  const Program *program = version->build.program;
-  const Outcome *outcome = &version->outcomes[test];
-  Observer observer = {.context = covered, .step = mark_step};
-  memset(covered, false, program->node_count);
-  trial_run(search->workers, version->build.code, test,
-            (Running){outcome->is_stuck ? BRIEF_STEPS / 20 : BRIEF_STEPS, false, &observer});
-  spread(program, covered);
+static uint64_t steps_to_failure(const Outcome *outcome) {
+  return outcome->is_stuck ? MIN(outcome->steps, BRIEF_STEPS / 20) : MAX(outcome->steps, 1);
 }
 
-static void weigh_sites(Search *search, Version *version) {
-  const double weight = 2.5;
+static void find_coverage(Search *search, const Version *version, uint32_t goal, uint64_t *first) {
+  const Program *program = version->build.program;
+  Covering covering = {search->workers->vm, first};
+  Observer observer = {.context = &covering, .step = mark_step};
+  memset(first, 0, program->node_count * sizeof *first);
+  run_goal(search->workers, &version->build, goal,
+           (Running){.until = steps_to_failure(&version->outcomes[goal]), .observer = &observer});
+  spread(program, first);
+}
+
+static void weigh_by_spectrum(Search *search, Version *version) {
+  const uint32_t most_goals = 200;
   uint32_t count = version->build.program->node_count;
-  g_autofree bool *covered = g_new(bool, count);
+  g_autofree uint64_t *first = g_new(uint64_t, count);
   g_autofree float *failing = g_new0(float, count);
   g_autofree float *passing = g_new0(float, count);
-  float *costs = version->site_costs = ARENA_ARRAY(version->build.arena, float, count);
-  for (uint32_t test = 0; test < search->test_count; test++) {
-    find_coverage(search, version, test, covered);
-    for (NodeId id = 1; id < count; id++) {
-      (version->outcomes[test].passed ? passing : failing)[id] += (float)covered[id];
-      if (test == version->target && !covered[id])
-        costs[id] = INFINITY;
-    }
+  for (uint32_t goal = 0; goal < search->goal_count; goal++) {
+    uint64_t *own = goal == version->target ? version->first_steps : first;
+    if (goal != version->target &&
+        (goal >= most_goals || version->outcomes[goal].steps > BRIEF_STEPS))
+      continue;
+    find_coverage(search, version, goal, own);
+    for (NodeId id = 1; id < count; id++)
+      (version->outcomes[goal].passed ? passing : failing)[id] += own[id] > 0;
   }
+  float *costs = version->site_costs;
   float least = INFINITY;
-  for (NodeId id = 1; id < count; id++) {
-    if (isfinite(costs[id]))
-      costs[id] = (float)(weight * -log(failing[id] / sqrt((double)failing[id] + passing[id])));
+  for (NodeId id = 0; id < count; id++) {
+    costs[id] =
+        version->first_steps[id] ? -logf(failing[id] / sqrtf(failing[id] + passing[id])) : INFINITY;
     least = MIN(least, costs[id]);
   }
   for (NodeId id = 1; id < count && isfinite(least); id++)
-    costs[id] = isfinite(costs[id]) ? 0.4F * (costs[id] - least) : INFINITY;
+    costs[id] -= least;
+}
+
+// Outside the slice, an edit can help only by making a new dependence, as an insertion does.
+static void weigh_by_slice(Search *search, Version *version) {
+  const Goal *goal = &search->goals[version->target];
+  const Program *program = version->build.program;
+  RunSetup setup = search->request->judging.setup;
+  setup.input = goal->test.input;
+  setup.arguments = goal->test.arguments;
+  setup.deadline = &search->deadline;
+  Criterion criterion = {.kind = version->first.faulted ? SLICE_OF_FAULT : SLICE_OF_VALUES,
+                         .steps = version->first.steps - 1,
+                         .expressions = version->build.watches[version->target].expressions,
+                         .expression_count = goal->wish->name_count,
+                         .with_position = true,
+                         .with_potential = true};
+  g_autoptr(Arena) scratch = arena_new();
+  Diag ignored;
+  const Slice *slice = version->first.is_stuck || goal->wish->sets_result
+                           ? NULL
+                           : trace_slice(scratch, search->workers->vm, version->build.code, &setup,
+                                         &criterion, &ignored);
+  for (NodeId id = 1; slice && id < program->node_count; id++) {
+    uint32_t distance = slice->distances[id];
+    bool is_expression = node_is_expression(program->nodes[id]);
+    version->site_costs[id] += distance != SLICE_OUTSIDE ? 0.2F * log1pf((float)distance)
+                               : is_expression           ? 2
+                                                         : 0.7F;
+  }
 }
 
 // ---- Evidence -----------------------------------------------------------------------------------
@@ -146,58 +195,87 @@ static bool gather_piece(void *context, const Output *output) {
   return gathering->printed < gathering->difference + 16 * reach;
 }
 
-static void gather_evidence(Search *search, Version *version) {
+static void gather_output(Search *search, Version *version) {
   Worker *worker = search->workers;
-  Arena *arena = version->build.arena;
-  const Test *test = &search->request->suite->tests[version->target];
-  Judging judging = search->request->judging;
-  judging.setup.deadline = &search->deadline;
-  judging.setup.steps = version->outcomes[version->target].is_stuck ? BRIEF_STEPS / 20 : 0;
-  judging.stop_early = true;
-  Verdict verdict = suite_judge(worker->vm, version->build.code, test, &judging, worker->output);
   Evidence *evidence = &version->evidence;
-  *evidence = (Evidence){.differs = verdict.differs,
-                         .expected = test->expected,
-                         .output_offset = verdict.output_offset,
-                         .expected_offset = verdict.expected_offset};
-  if (verdict.kind == VERDICT_FAULTED)
-    evidence->fault = arena_copy(arena, vm_fault(worker->vm), sizeof(Diag));
   g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Output));
   g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
-  Gathering gathering = {0, verdict.output_offset, pieces, starts};
+  Gathering gathering = {0, evidence->output_offset, pieces, starts};
   Observer observer = {.context = &gathering, .output = gather_piece};
-  trial_run(worker, version->build.code, version->target, (Running){BRIEF_STEPS, true, &observer});
-  evidence->output = bytes_copy(arena, (Bytes){worker->output->str, worker->output->len});
-  Output *kept = arena_copy(arena, pieces->data, pieces->len * sizeof(Output));
+  Running running = {.until = steps_to_failure(&version->outcomes[version->target]) + 1,
+                     .measures = true,
+                     .observer = &observer};
+  run_goal(worker, &version->build, version->target, running);
+  evidence->output = bytes_copy(version->arena, (Bytes){worker->output->str, worker->output->len});
+  Output *kept = arena_copy(version->arena, pieces->data, pieces->len * sizeof(Output));
   for (guint index = 0; index < pieces->len; index++) {
     size_t start = g_array_index(starts, size_t, index);
     kept[index].bytes.data = evidence->output.data + MIN(start, evidence->output.size);
     evidence->piece_count += start + kept[index].bytes.size <= evidence->output.size;
   }
   evidence->pieces = kept;
-  Running first = {judging.setup.steps, false, NULL};
-  version->first_hash = trial_run(worker, version->build.code, version->target, first).hash;
+  evidence->differs &= evidence->output_offset <= evidence->output.size;
+}
+
+static void gather_evidence(Search *search, Version *version) {
+  Worker *worker = search->workers;
+  const Goal *goal = &search->goals[version->target];
+  const Outcome *outcome = &version->outcomes[version->target];
+  Judging judging = search->request->judging;
+  judging.setup.deadline = &search->deadline;
+  judging.setup.steps = outcome->is_stuck ? steps_to_failure(outcome) : 0;
+  judging.stop_early = true;
+  judging.until = goal->wish && !outcome->faulted ? steps_to_failure(outcome) : 0;
+  Verdict verdict =
+      suite_judge(worker->vm, version->build.code, &goal->test, &judging, worker->output);
+  version->evidence = (Evidence){.differs = verdict.differs,
+                                 .input = goal->test.input,
+                                 .output = bytes_of(""),
+                                 .expected = goal->test.expected,
+                                 .output_offset = verdict.output_offset,
+                                 .expected_offset = verdict.expected_offset};
+  if (verdict.kind == VERDICT_FAULTED)
+    version->evidence.fault = arena_copy(version->arena, vm_fault(worker->vm), sizeof(Diag));
+  if (verdict.differs)
+    gather_output(search, version);
+  version->first = goal->wish ? *outcome
+                              : run_goal(worker, &version->build, version->target,
+                                         (Running){.steps = judging.setup.steps});
 }
 
 bool version_open(Search *search, Version *version) {
+  const Program *program = vm_code_program(search->request->code);
   if (version == search->root)
-    version->build = (Build){arena_new(), NULL, (Program *)vm_code_program(search->request->code),
-                             search->request->code};
-  else if (!build_open(search->workers, search->sources, version->fix.patch, &version->build))
+    version->build = (Build){NULL, (Sources *)program->sources, (Program *)program,
+                             search->request->code, search->original.watches};
+  else if (!build_open(search->workers, &search->original, version->fix.patch, &version->build))
     return false;
-  version->outcomes = ARENA_ARRAY(version->build.arena, Outcome, search->test_count);
+  uint32_t node_count = version->build.program->node_count;
+  version->arena = arena_new();
+  version->outcomes = ARENA_ARRAY(version->arena, Outcome, search->goal_count);
   if (version == search->root)
     run_original(search, version);
-  run_tests(search, version);
-  if (version_failed_count(search, version)) {
-    weigh_sites(search, version);
-    gather_evidence(search, version);
+  for (uint32_t goal = 0; version != search->root && goal < search->goal_count; goal++) {
+    Running running = {.steps = 3 * search->goals[goal].usual_steps + BRIEF_STEPS / 10,
+                       .measures = true};
+    version->outcomes[goal] = run_goal(search->workers, &version->build, goal, running);
   }
+  if (!version_failed_count(search, version))
+    return true;
+  choose_target(search, version);
+  version->first_steps = ARENA_ARRAY(version->arena, uint64_t, node_count);
+  version->site_costs = ARENA_ARRAY(version->arena, float, node_count);
+  gather_evidence(search, version);
+  weigh_by_spectrum(search, version);
+  if (search->goals[version->target].wish)
+    weigh_by_slice(search, version);
   return true;
 }
 
-void version_close(Search *search, Version *version) {
-  if (version == search->root)
-    version->build.program = NULL; // the caller's
+void version_close(Version *version) {
+  while (version->checkpoint_count)
+    vm_snapshot_free(version->checkpoints[--version->checkpoint_count].snapshot);
+  version->study = version->filling_count = 0;
+  g_clear_pointer(&version->arena, arena_free);
   build_close(&version->build);
 }

@@ -5,7 +5,19 @@
 #include "fix/fix.h"
 #include "report/report.h"
 
-void report_fix(Report *report, const FixResult *result, double seconds);
-json_t *report_json_fix(const Sources *sources, const FixResult *result, double seconds);
+// How much of the answer is given away.
+typedef enum { HINT_PLACE = 1, HINT_MISTAKE, HINT_PATCH } Hint;
+
+// What is wrong: the failing test, or what the manipulations ask for.
+void report_fix_failure(Report *report, const FixResult *result);
+// The patches, or hints of the first, or why there is none.
+void report_fix_answer(Report *report, const FixResult *result, Hint hint, double seconds);
+// An input on which the best patch and its rival differ, and what each prints.
+void report_fix_dilemma(Report *report, const Dilemma *dilemma);
+json_t *report_json_fix(const Sources *sources, const FixResult *result, Hint hint, double seconds);
+
+// Appends the Manipulations in a file's text, which is followed by a NUL.
+bool report_read_manipulations(Arena *out, const char *path, Bytes text, GArray *manipulations,
+                               Diag *diag);
 
 #endif

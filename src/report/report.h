@@ -24,6 +24,8 @@ typedef enum { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_BAD, STYLE_GOOD, ST
 void report_print(Report *report, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 // Appends a piece of the user's source, with tabs expanded and control characters escaped.
 void report_source(Report *report, Style style, Bytes text);
+// Whether the program has several files of the user's.
+bool report_names_files(const Report *report);
 // "line 14", or "line 14 of list.c" where the program has several files.
 void report_line_name(Report *report, Span span);
 // "1 test", "2 tests".

@@ -1,4 +1,5 @@
 #include "report/text.h"
+#include "trace/trace.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -143,9 +144,14 @@ void report_source(Report *report, Style style, Bytes text) {
   text_append(report, style, text, SHOW_SOURCE);
 }
 
+bool report_names_files(const Report *report) {
+  uint32_t count = sources_count(report->sources);
+  return count - trace_is_generated(report->sources, (Span){.file = count}) > 1;
+}
+
 void report_line_name(Report *report, Span span) {
   report_print(report, STYLE_PLAIN, "line %u", sources_position(report->sources, span).line);
-  if (span.file && sources_count(report->sources) > 1)
+  if (span.file && report_names_files(report))
     report_print(report, STYLE_PLAIN, " of %s", sources_file(report->sources, span.file)->path);
 }
 

@@ -84,7 +84,8 @@ static VerdictKind verdict_kind(const Verdict *verdict, RunState state, const Te
 
 Verdict suite_judge(Vm *vm, const Code *code, const Test *test, const Judging *judging,
                     GString *output) {
-  g_string_truncate(output, 0);
+  if (!judging->resumes)
+    g_string_truncate(output, 0);
   Judge judge = {.inner = judging->observer ? *judging->observer : (Observer){0},
                  .matcher = {.comparison = judging->comparison, .expected = test->expected},
                  .output = output,
@@ -95,8 +96,11 @@ Verdict suite_judge(Vm *vm, const Code *code, const Test *test, const Judging *j
   setup.more_input = NULL;
   setup.arguments = test->arguments;
   Observer observer = judge_observer(&judge);
-  vm_start(vm, code, &setup);
-  RunState state = vm_run(vm, &observer);
+  if (!judging->resumes)
+    vm_start(vm, code, &setup);
+  else if (judge.compares)
+    matcher_advance(&judge.matcher, (Bytes){output->str, output->len}, false);
+  RunState state = vm_run_until(vm, &observer, judging->until ? judging->until : UINT64_MAX);
 
   if (state == RUN_EXITED && judge.compares)
     matcher_advance(&judge.matcher, (Bytes){output->str, output->len}, true);

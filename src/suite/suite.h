@@ -57,6 +57,8 @@ typedef struct {
   bool stop_early; // end the run at its first wrong byte
   // Also watches the run, or NULL. Its `output` sees each piece first.
   const Observer *observer;
+  uint64_t until; // pause after this many steps, if it is not 0
+  bool resumes;   // the machine is paused in this test already, and `output` holds all so far
 } Judging;
 
 typedef enum {

@@ -1,11 +1,57 @@
 // A whole program to bytecode: linking to the library, the boot routine, and overlays.
 #include "vm/code.h"
 
-static const Routine *link_to_library(Arena *out, const Function *function, Diag *diag) {
+static void mark_calls(const Routine *routine, bool *is_called) {
+  g_autofree bool *reached = g_new0(bool, routine->count);
+  g_autoptr(GArray) waiting = g_array_new(false, true, sizeof(uint32_t));
+  for (g_array_set_size(waiting, 1); waiting->len;) {
+    uint32_t at = g_array_index(waiting, uint32_t, waiting->len - 1);
+    g_array_set_size(waiting, waiting->len - 1);
+    for (; !reached[at]; at++) {
+      const Instruction *instruction = &routine->instructions[at];
+      reached[at] = true;
+      if (instruction->op == OP_CALL && instruction->site->function)
+        is_called[instruction->site->function - 1] = true;
+      uint32_t cases = instruction->op == OP_SWITCH ? instruction->case_count : 0;
+      for (uint32_t index = 0; op_uses(instruction->op) & JUMPS && index <= cases; index++) {
+        uint32_t target =
+            at + (index < cases ? instruction->cases[index].target : instruction->target);
+        g_array_append_val(waiting, target);
+      }
+      if (instruction->op == OP_JUMP || instruction->op == OP_RETURN)
+        break;
+    }
+  }
+}
+
+// gcc drops code that nothing can reach, so a function that only such code calls need not exist.
+static bool is_needed(const Code *code, const Function *function) {
+  const Program *program = code->program;
+  g_autofree bool *is_called = g_new0(bool, program->function_count);
+  for (uint32_t index = 0; index < program->function_count; index++)
+    if (program->functions[index]->body)
+      mark_calls(code->routines[index], is_called);
+  for (NodeId id = 1; id < program->node_count; id++) {
+    const Node *node = program->nodes[id];
+    if (node->kind == NODE_FUNCTION && node_callee(tree_parent(program, node)) != node->function)
+      is_called[node->function->index] = true;
+  }
+  return is_called[function->index];
+}
+
+static bool call_undefined(LibraryCall *call) {
+  guest_fault(call, DIAG_LINK, "`%s` calls a function that is not defined",
+              guest_quote(call, call->node));
+  return false;
+}
+
+static const Routine *link_to_library(Arena *out, const Code *code, const Function *function,
+                                      Diag *diag) {
+  static const LibraryFunction undefined = {"", "v.", call_undefined, NULL};
   const LibraryFunction *library = library_find(function->name);
-  if (library) {
+  if (library || !is_needed(code, function)) {
     Routine *routine = ARENA_NEW(out, Routine);
-    *routine = (Routine){.function = function, .library = library};
+    *routine = (Routine){.function = function, .library = library ? library : &undefined};
     return routine;
   }
   diag_fail(diag, DIAG_LINK, function->span,
@@ -75,9 +121,14 @@ const Code *vm_compile(Arena *out, const Program *program, Diag *diag) {
   code->routines = ARENA_ARRAY(out, const Routine *, program->function_count + 1);
   for (uint32_t index = 0; index < program->function_count; index++) {
     const Function *function = program->functions[index];
-    code->routines[index] = function->body ? lower_function(out, code, function, function->body)
-                                           : link_to_library(out, function, diag);
-    g_assert(code->routines[index] || !function->body);
+    if (function->body) {
+      code->routines[index] = lower_function(out, code, function, function->body);
+      g_assert(code->routines[index]);
+    }
+  }
+  for (uint32_t index = 0; index < program->function_count; index++) {
+    if (!code->routines[index])
+      code->routines[index] = link_to_library(out, code, program->functions[index], diag);
     if (!code->routines[index])
       return NULL;
   }

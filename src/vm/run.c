@@ -142,7 +142,7 @@ bool run_begin_step(Vm *vm) {
 // A step can copy megabytes, so the step limit also bounds bulk work, at 256 bytes a step.
 bool run_charge(Vm *vm, uint64_t work) {
   const uint64_t free_work = 64 << 20;
-  const uint64_t survey_work = 256 << 20;
+  const uint64_t survey_work = 16 << 20;
   Core *core = &vm->core;
   core->work += work;
   if (core->work - vm->work_checked < (vm->survey.end ? survey_work : CHECK_WORK))
@@ -184,6 +184,15 @@ RunState vm_run_until(Vm *vm, const Observer *observer, uint64_t steps) {
 
 RunState vm_run(Vm *vm, const Observer *observer) {
   return vm_run_until(vm, observer, UINT64_MAX);
+}
+
+bool vm_is_paused(const Vm *vm) {
+  return vm->state == RUN_PAUSED;
+}
+
+size_t vm_memory_touched(const Vm *vm) {
+  return (size_t)vm->space.touched_count * PAGE_BYTES +
+         (size_t)(vm->frame->registers - vm->registers) * sizeof(Value);
 }
 
 int vm_exit_status(const Vm *vm) {

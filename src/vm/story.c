@@ -120,7 +120,7 @@ bool story_unset(Vm *vm, const Node *node, uint64_t tag, const char *use) {
                          ? show_path(vm->scratch, variable->name, variable->type, unset.offset, 1)
                          : quote;
   const char *name = arena_printf(vm->scratch, "`%s`", path);
-  const char *context = strcmp(path, quote) && node->kind != NODE_RETURN
+  const char *context = strcmp(path, quote) != 0 && node->kind != NODE_RETURN
                             ? arena_printf(vm->scratch, " (through `%s`)", quote)
                             : "";
   Diag *fault = variable

@@ -9,6 +9,10 @@ typedef union {
   };
 } Extended;
 
+Value value_uninitialised(const Node *origin) {
+  return (Value){.tag = tag_of_unset((Unset){.birth = origin->id})};
+}
+
 Value value_floating(Scalar scalar, long double floating) {
   if (scalar == SCALAR_F32)
     return value_single((float)floating);

@@ -25,6 +25,8 @@ static inline Value value_integer(int64_t integer) {
 static inline bool value_is_uninitialised(Value value) {
   return (int64_t)value.tag < 0;
 }
+// An uninitialised value, as if `origin` had declared it.
+Value value_uninitialised(const Node *origin);
 // Rounds to the floating type `scalar`.
 Value value_floating(Scalar scalar, long double floating);
 // Any arithmetic value, exactly.
@@ -167,6 +169,9 @@ RunState vm_run(Vm *vm, const Observer *observer);
 // Likewise, but pauses once `steps` steps are done.
 RunState vm_run_until(Vm *vm, const Observer *observer, uint64_t steps);
 
+bool vm_is_paused(const Vm *vm);
+// The bytes that a snapshot would have to keep.
+size_t vm_memory_touched(const Vm *vm);
 int vm_exit_status(const Vm *vm);
 const Diag *vm_fault(const Vm *vm);
 // Steps begun so far; inside a `step` callback or at a pause, that step is not yet among them.
