@@ -32,6 +32,9 @@ target_compile_definitions(darn PRIVATE DARN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(darn PRIVATE engine)
 install(TARGETS darn)
 
+add_executable(measure_recording EXCLUDE_FROM_ALL bench/recording/measure.c)
+target_link_libraries(measure_recording PRIVATE engine)
+
 if(DARN_TESTS)
   enable_testing()
   add_subdirectory(tests)

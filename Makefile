@@ -51,6 +51,8 @@ bless: test-build
 bench: all
 	@$(INSTALL) $(BENCH_PACKAGES)
 	python3 bench/bench.py --darn $(BUILD)/darn
+	@cmake --build $(BUILD) -j $(JOBS) --target measure_recording
+	@echo bench/kernels/*.c bench/recording/scatter.c | xargs -n 1 $(BUILD)/measure_recording
 
 lint: test-build
 	@$(INSTALL) $(LINT_PACKAGES)

@@ -69,6 +69,17 @@ typedef struct {
   bool challenge;
   const char *challenge_tests;
   Emit emitted;
+  uint64_t step; // these numbers are 0 unless given
+  uint64_t from;
+  uint64_t to;
+  uint64_t most;
+  uint64_t byte;
+  const char *const *watches;
+  const char *function;
+  bool unfold;
+  const char *const *values;
+  const char *printed;
+  bool direct;
   bool keep_going;
   bool leaks;
   uint64_t patches;
@@ -109,6 +120,12 @@ typedef struct Cli Cli;
   X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_MOMENT | TAKES_FIX, \
     STATUS_BAD_INPUT,                                                                             \
     "Find the smallest change that passes the tests, or gives the values you ask for")            \
+  X(trace, TAKES_PROGRAM | TAKES_TESTS | TAKES_INPUT | TAKES_MOMENT | TAKES_TRACE,                \
+    STATUS_BAD_INPUT, "Show the steps of a run and the values that they change")                  \
+  X(why, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_MOMENT | TAKES_WHY, \
+    STATUS_BAD_INPUT, "Explain a value, a piece of output or an error")                           \
+  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT,            \
+    "Find the smallest change that makes the tests pass")                                         \
   X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                          \
     "Mend a mistyped input, for a C program or any command")                                      \
   X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS,  \
@@ -176,6 +193,11 @@ bool cli_load_suite(Cli *cli);
 bool cli_load_input(Cli *cli, RunSetup *setup);
 // After the program. --at, which must have been given, and --visit, or else `default_visit`.
 bool cli_load_line(Cli *cli, uint64_t default_visit, Line *line, uint64_t *visit);
+// After the program. Records the run on its input; `setup` then repeats it while the recording
+// lives.
+Recording *cli_record(Cli *cli, RunSetup *setup);
+// --step, or --at and --visit. Leaves the machine there.
+bool cli_find_moment(Cli *cli, Recording *recording, const RunSetup *setup, Moment *moment);
 // Adds an error that has no position, and returns false.
 bool cli_fail(Cli *cli, DiagKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

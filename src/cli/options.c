@@ -57,6 +57,21 @@ static const Option table[] = {
      RANGE(1, 3)},
     {OPTION(FIX, "patches", COUNT, patches, "N", "Show up to N patches"), RANGE(1, 100)},
     {OPTION(FIX, "apply", NONE, apply, NULL, "Write the first patch to the source")},
+    {OPTION(TRACE, "step", COUNT, step, "N", "Show the whole state just before step N"),
+     RANGE(1, 1e18)},
+    {OPTION(TRACE, "watch", LIST, watches, "EXPRESSION", "Show only the changes of this")},
+    {OPTION(TRACE, "function", TEXT, function, "NAME", "Show only this function's steps")},
+    {OPTION(TRACE, "from", COUNT, from, "N", "Start at step N"), RANGE(1, 1e18)},
+    {OPTION(TRACE, "to", COUNT, to, "N", "End with step N"), RANGE(1, 1e18)},
+    {OPTION(TRACE, "unfold", NONE, unfold, NULL, "Show every pass of long loops")},
+    {OPTION(TRACE, "most", COUNT, most, "N", "Show up to N steps, or parts of a state"),
+     RANGE(1, 1e5)},
+    {OPTION(WHY, "step", COUNT, step, "N", "Just before step N, in place of --at"), RANGE(1, 1e18)},
+    {OPTION(WHY, "value", LIST, values, "EXPRESSION", "Explain this value there")},
+    {OPTION(WHY, "printed", TEXT, printed, "TEXT", "Explain where the output first has TEXT")},
+    {OPTION(WHY, "byte", COUNT, byte, "N", "Explain the Nth byte of the output"), RANGE(1, 1e18)},
+    {OPTION(WHY, "direct", NONE, direct, NULL, "Leave out what could have changed it but did not")},
+    {OPTION(WHY, "most", COUNT, most, "N", "Show up to N events"), RANGE(1, 1000)},
     {OPTION(MEND, "stdin", TEXT, input_path, "FILE", "The input to mend")},
     {OPTION(MEND, "apply", NONE, apply, NULL, "Write the mended input to that file")},
     {OPTION(MEND, "probes", COUNT, probes, "N", "Run the program at most N times"), RANGE(1, 1e6)},
@@ -126,12 +141,15 @@ static const Option table[] = {
 };
 enum { OPTION_COUNT = G_N_ELEMENTS(table) };
 
-static Options default_options(void) {
+static Options default_options(const Command *command) {
+  Limits limits = VM_DEFAULT_LIMITS;
+  if (command->takes & (TAKES_TRACE | TAKES_WHY)) // they go through each step again, slowly
+    limits.steps = 20000000;
   return (Options){.timeout = 10,
                    .probes = INPUT_DEFAULT_PROBES,
                    .size = LAWS_DEFAULT_SIZE,
                    .top = LAWS_DEFAULT_TOP,
-                   .limits = VM_DEFAULT_LIMITS,
+                   .limits = limits,
                    .most_input_size = 64 << 20,
                    .most_source_size = FRONT_DEFAULT_SOURCE_SIZE,
                    .most_nesting = FRONT_DEFAULT_NESTING,
@@ -234,8 +252,8 @@ static bool set_option(Arena *out, const Option *option, const Given *given, Opt
 
 // ---- Help ---------------------------------------------------------------------------------------
 
-static const char *describe(Arena *out, const Option *option) {
-  Options defaults = default_options();
+static const char *describe(Arena *out, const Command *command, const Option *option) {
+  Options defaults = default_options(command);
   const void *field = (const char *)&defaults + option->offset;
   if (option->kind == VALUE_CHOICE)
     return arena_printf(out, "%s (default: %.*s)", option->description,
@@ -268,7 +286,7 @@ static GOptionContext *context_new(Arena *out, const Command *command, Given *gi
                               .short_name = option->letter,
                               .arg = is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
                               .arg_data = is_flag ? (void *)&given[i].is_set : &given[i].values,
-                              .description = describe(out, option),
+                              .description = describe(out, command, option),
                               .arg_description = option->placeholder};
   }
   GOptionContext *context = g_option_context_new(NULL);
@@ -351,7 +369,7 @@ static bool check_operands(const Command *command, const Options *options, Diag 
 }
 
 bool options_parse(Arena *out, const Command *command, char **words, Options *options, Diag *diag) {
-  *options = default_options();
+  *options = default_options(command);
   g_auto(GStrv) own = own_words(out, words, options);
   Given given[OPTION_COUNT] = {0};
   g_autoptr(GOptionContext) context = context_new(out, command, given);

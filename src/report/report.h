@@ -6,6 +6,7 @@
 #include "invariants/invariants.h"
 #include "laws/laws.h"
 #include "suite/suite.h"
+#include "trace/trace.h"
 
 #include <jansson.h>
 
@@ -42,6 +43,10 @@ void report_invariants(Report *report, const Invariants *invariants);
 void report_invariant_assertions(Report *report, const Invariants *invariants);
 // For Graphviz. Returns how many machines there are.
 uint32_t report_invariant_machines(Report *report, const Invariants *invariants);
+void report_table(Report *report, const Program *program, const StepTable *table);
+void report_state(Report *report, const Program *program, const StepState *state);
+void report_explanation(Report *report, const Program *program, const Question *question,
+                        const Explanation *explanation);
 // Warns of files that belong to no test.
 void report_unpaired(Report *report, const Suite *suite);
 void report_input(Report *report, const InputRepair *repair, double seconds);
@@ -62,6 +67,10 @@ json_t *report_json_invariants(const Sources *sources, const Invariants *invaria
 json_t *report_json_story(const Sources *sources, const Story *story);
 json_t *report_json_results(const Sources *sources, const Results *results);
 json_t *report_json_input(const InputRepair *repair, double seconds);
+json_t *report_json_table(const Program *program, const StepTable *table);
+json_t *report_json_state(const Program *program, const StepState *state);
+json_t *report_json_explanation(const Program *program, const Question *question,
+                                const Explanation *explanation);
 // Appends `answer` with its "schema" and a newline, and releases it.
 void report_json_dump(GString *out, json_t *answer);
 

@@ -93,13 +93,14 @@ static void append_call(GString *unit, Arena *out, const Function *function, GPt
   g_string_append_printf(unit, "  %s(%s);\n", function->name, list->str);
 }
 
-static const Function *find_callee(const Program *program, const char *name, Diag *diag) {
+const Function *trace_find_function(const Program *program, const char *name, Diag *diag) {
   const Function *function = tree_find_function(program, name);
   if (function && function != program->initializer)
     return function;
   g_autoptr(GString) list = g_string_new(NULL);
   for (uint32_t index = 0; index < program->function_count; index++)
-    if (program->functions[index]->body && program->functions[index] != program->initializer)
+    if (program->functions[index]->body &&
+        trace_step_is_shown(program, program->functions[index]->body))
       g_string_append_printf(list, "%s%s", list->len ? ", " : "", program->functions[index]->name);
   diag_fail(diag, DIAG_USAGE, (Span){0}, "the program defines no function `%s`", name);
   if (list->len)
@@ -117,7 +118,7 @@ static const Function *parse_call(Arena *out, const Program *program, const char
     return NULL;
   }
   char *name = (char *)bytes_copy(out, (Bytes){call, (size_t)(open - call)}).data;
-  const Function *function = find_callee(program, g_strstrip(name), diag);
+  const Function *function = trace_find_function(program, g_strstrip(name), diag);
   if (!function || arguments->len == function->parameter_count ||
       (arguments->len > function->parameter_count && function->type->is_variadic))
     return function;

@@ -17,8 +17,10 @@ void flow_free(Flow *flow);
 // Empty unless the node is the condition of an `if`, a loop or a `switch`.
 Region flow_region(const Flow *flow, NodeId condition);
 // Each gives the ids of the tests and stores that could change something, or NULL.
-const GArray *flow_rivals_of_variable(const Flow *flow, const Variable *variable);
-const GArray *flow_rivals_of_memory(const Flow *flow); // through pointers, or in callees
+const GArray *flow_rivals_by_name(const Flow *flow, const Variable *variable);
+// `variable` holds what `reader` reads, or is NULL for the heap.
+const GArray *flow_rivals_by_pointer(const Flow *flow, const Variable *variable,
+                                     const Node *reader);
 const GArray *flow_rivals_of_output(const Flow *flow);
 
 #endif

@@ -7,6 +7,7 @@
 // (Gyimothy et al., 1999) links a read to the last run of each rival since the write that it saw.
 // It misses state inside the library, and that `a && f()` calls `f` because of `a`.
 #include "trace/graph.h"
+#include "trace/change.h"
 #include "trace/flow.h"
 
 enum { EXACT_STEPS = 300000, MOST_EXACT_EDGES = 1 << 22, FEW_READS = 16, KINDS = EVENT_INPUT + 1 };
@@ -64,18 +65,14 @@ typedef struct {
   STACK(Read) reads;
   STACK(Control) controls;
   STACK(uint32_t) registers; // their last writers
-  NodeId reader;             // of the read being noted
+  const Node *reader;        // of the read being noted
   uint64_t printed;
   uint64_t last_print; // step
-  uint32_t last_write; // vertex
+  uint32_t last_input; // vertex
 } Builder;
 
 static Vertex *vertex_at(const Builder *builder, uint32_t index) {
   return &g_array_index(builder->graph->vertices, Vertex, index);
-}
-
-static const Node *parent_of(const Builder *builder, const Node *node) {
-  return builder->program->nodes[builder->program->parents[node->id]];
 }
 
 // GLib hashes only the low half of a key, so the cause is mixed into that too.
@@ -157,20 +154,19 @@ static void note_rivals(Builder *builder, const GArray *rivals, uint64_t since) 
   for (guint index = 0; rivals && index < rivals->len; index++) {
     uint32_t rival = builder->latest[g_array_index(rivals, NodeId, index)];
     if (rival && vertex_at(builder, rival)->step >= since)
-      note_read(builder, builder->reader, rival, CAUSE_POTENTIAL);
+      note_read(builder, builder->reader->id, rival, CAUSE_POTENTIAL);
   }
 }
 
 static void note_writer(void *context, uint32_t writer, const Variable *variable) {
   Builder *builder = context;
-  note_read(builder, builder->reader, writer, CAUSE_DATA);
+  note_read(builder, builder->reader->id, writer, CAUSE_DATA);
   if (!builder->criterion->with_potential)
     return;
   uint64_t since = writer ? vertex_at(builder, writer)->step + 1 : 0;
-  if (variable)
-    note_rivals(builder, flow_rivals_of_variable(builder->flow, variable), since);
-  if (!variable || variable->is_static || variable->is_addressed || !variable->type->scalar)
-    note_rivals(builder, flow_rivals_of_memory(builder->flow), since);
+  note_rivals(builder, flow_rivals_by_name(builder->flow, variable), since);
+  if (!variable || variable->is_addressed || !variable->type->scalar)
+    note_rivals(builder, flow_rivals_by_pointer(builder->flow, variable, builder->reader), since);
 }
 
 static uint32_t *register_of(const Builder *builder, const Location *location) {
@@ -178,7 +174,7 @@ static uint32_t *register_of(const Builder *builder, const Location *location) {
   return &builder->registers.items[call->registers + location->variable->index];
 }
 
-static void note_location(Builder *builder, NodeId reader, const Location *location) {
+static void note_location(Builder *builder, const Node *reader, const Location *location) {
   builder->reader = reader;
   if (!location->variable)
     writers_find(builder->writers, location, note_writer, builder);
@@ -193,30 +189,10 @@ static void on_read(void *context, const Node *node, const Location *location) {
     if (child && child->kind == NODE_VARIABLE && child->variable == location->variable)
       node = child;
   }
-  note_location(context, node->id, location);
+  note_location(context, node, location);
 }
 
 // ---- Writes -------------------------------------------------------------------------------------
-
-static bool is_writer(const Node *node, const Location *location) {
-  if (node->kind == NODE_DECLARE || node->kind == NODE_ARRAY_LENGTH)
-    return true;
-  if (node->kind == NODE_CALL || node->kind == NODE_COMPOUND_LITERAL)
-    return !location->variable;
-  if (node->kind < NODE_ASSIGN || node->kind > NODE_POSTFIX)
-    return false;
-  const Node *target = node->children[0];
-  return !location->variable ||
-         (target->kind == NODE_VARIABLE && target->variable == location->variable);
-}
-
-// The machine may name the operation whose result goes straight to the variable.
-static const Node *writer_of(const Builder *builder, const Node *node, const Location *location) {
-  while (!is_writer(node, location) && node != TOP(builder->calls)->step &&
-         parent_of(builder, node))
-    node = parent_of(builder, node);
-  return node;
-}
 
 static void set_writer(Builder *builder, const Location *location, uint32_t vertex) {
   vertex_at(builder, vertex)->location = *location;
@@ -238,7 +214,7 @@ static bool is_reallocation(Builder *builder, const Node *node, const Location *
 
 static void on_write(void *context, const Node *node, const Location *location) {
   Builder *builder = context;
-  const Node *writer = writer_of(builder, node, location);
+  const Node *writer = change_writer(builder->program, node, location);
   if (is_reallocation(builder, writer, location))
     return;
   uint32_t vertex = add_controlled(builder, EVENT_WRITE, writer);
@@ -249,33 +225,27 @@ static void on_write(void *context, const Node *node, const Location *location) 
   if (!keeps && node_is_expression(writer))
     note_read(builder, writer->id, vertex, CAUSE_DATA);
   set_writer(builder, location, vertex);
-  builder->last_write = vertex;
+  const Vertex *input = vertex_at(builder, builder->last_input);
+  if (input->node == writer->id && input->step == vertex_at(builder, vertex)->step)
+    depend(builder, vertex, builder->last_input, CAUSE_DATA);
 }
 
-// The library tells of input after it has stored it.
+// The library tells of input before it stores it.
 static void on_input(void *context, const Input *input) {
   Builder *builder = context;
   uint32_t vertex = add_controlled(builder, EVENT_INPUT, input->call);
   vertex_at(builder, vertex)->location =
       (Location){.address = input->begin, .size = input->end - input->begin};
-  const Vertex *write = vertex_at(builder, builder->last_write);
-  if (write->node == input->call->id && write->step == vertex_at(builder, vertex)->step)
-    depend(builder, builder->last_write, vertex, CAUSE_DATA);
-  builder->last_write = 0;
+  builder->last_input = vertex;
   note_read(builder, input->call->id, vertex, CAUSE_DATA);
 }
 
 // ---- Control ------------------------------------------------------------------------------------
 
-// The last operand of `&&` or `||` to be tested decides the whole.
 static void on_branch(void *context, const Node *condition, bool holds) {
   Builder *builder = context;
   Activation *call = TOP(builder->calls);
-  for (const Node *node = condition; node && node != call->step;) {
-    node = parent_of(builder, node);
-    holds ^= node && node->kind == NODE_UNARY && node->operation == OPERATOR_NOT;
-  }
-  call->holds = holds;
+  call->holds = change_outcome(builder->program, call->step, condition, holds);
 }
 
 static void finish_step(Builder *builder) {
@@ -342,6 +312,7 @@ static void on_leave(void *context, const Function *function G_GNUC_UNUSED,
   Builder *builder = context;
   Activation call = *TOP(builder->calls);
   uint32_t vertex = add_controlled(builder, EVENT_RETURN, call.step);
+  vertex_at(builder, vertex)->location.frame = builder->calls.count - 2;
   use_reads(builder, vertex, NULL, false);
   builder->controls.count = call.controls;
   builder->registers.count = call.registers;
@@ -361,7 +332,7 @@ static void note_expression(Builder *builder, const Node *node, bool is_value) {
   uint32_t frame = vm_frame_count(builder->vm) - 1;
   Place place;
   if (is_value && node_is_lvalue(node) && vm_evaluate_place(builder->vm, frame, node, &place))
-    note_location(builder, 0, &place.location);
+    note_location(builder, node, &place.location);
   for (uint32_t index = 0; index < node->count; index++) {
     const Node *child = node->children[index];
     note_expression(builder, child, node->kind != NODE_ADDRESS && child->type->scalar);
@@ -377,7 +348,7 @@ static void end_at(Builder *builder, const Node *node, const Node *part, bool wi
 }
 
 static void note_missed_output(Builder *builder, const Node *reader) {
-  builder->reader = reader->id;
+  builder->reader = reader;
   if (builder->criterion->with_potential)
     note_rivals(builder, flow_rivals_of_output(builder->flow), builder->last_print);
 }
@@ -391,11 +362,14 @@ static bool on_output(void *context, const Output *output) {
     builder->last_print = vm_steps(builder->vm);
     return true;
   }
-  // The library's own reads, such as a string's, belong to the call and to no one argument.
   const Node *part = output->argument ? output->argument : output->literal;
-  if (!part || !node_contains(output->call, part->id) ||
-      (part != output->literal && node_value_type(part)->kind == TYPE_POINTER))
+  if (!part || !node_contains(output->call, part->id))
     part = output->call;
+  // The library's own reads, such as a string's, are made in the name of the call.
+  bool shows_string = part == output->argument && node_value_type(part)->kind == TYPE_POINTER;
+  for (uint32_t index = TOP(builder->calls)->reads; index < builder->reads.count; index++)
+    if (shows_string && builder->reads.items[index].node == output->call->id)
+      builder->reads.items[index].node = part->id;
   note_missed_output(builder, part);
   end_at(builder, output->call, part, true);
   return false;
@@ -410,6 +384,7 @@ static void end_with_run(Builder *builder, RunState state) {
     for (uint32_t index = 0; index < criterion->expression_count; index++)
       note_expression(builder, criterion->expressions[index], true);
     end_at(builder, step, NULL, criterion->with_position);
+    vertex_at(builder, builder->graph->criterion)->step = criterion->steps;
     return;
   }
   for (guint index = builder->graph->vertices->len - 1; !step && index; index--)

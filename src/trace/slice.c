@@ -52,6 +52,7 @@ static void collect_events(Arena *out, const Program *program, const Graph *grap
                      .distance = event->distance,
                      .node = program->nodes[vertex->node],
                      .step = vertex->step,
+                     .order = queue[index],
                      .location = vertex->location};
     for (uint32_t at = vertex->first_edge; at; at = edges[at].next, event->cause_count++) {
       uint32_t cause = places[edges[at].cause] - 1;

@@ -66,7 +66,7 @@ void writers_find(Writers *writers, const Location *location,
                   void *context) {
   ObjectView object;
   const Shadow *shadow = shadow_of(writers, location->address, &object);
-  if (!shadow)
+  if (!shadow || (object.birth && object.birth->kind == NODE_STRING))
     return;
   if (!shadow->cells) {
     found(context, shadow->whole, object.variable);

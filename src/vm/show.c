@@ -38,7 +38,7 @@ const char *show_path(Arena *out, const char *name, const Type *type, uint64_t o
 }
 
 // The rows of a variable-length array have a size only in the call that owns it.
-static const Type *sized_type(Arena *out, const Vm *vm, const Type *type) {
+const Type *vm_sized_type(Arena *out, const Vm *vm, const Type *type) {
   if (!type_is_variably_sized(type))
     return type;
   Value length = value_integer((int64_t)type->length);
@@ -46,7 +46,7 @@ static const Type *sized_type(Arena *out, const Vm *vm, const Type *type) {
   for (uint32_t frame = machine_depth(vm); type->length_variable && frame-- > 0;)
     if (vm_variable_place(vm, frame, type->length_variable, &place) && vm_peek(vm, &place, &length))
       break;
-  return type_array(out, sized_type(out, vm, type->target), length.bits, NULL);
+  return type_array(out, vm_sized_type(out, vm, type->target), length.bits, NULL);
 }
 
 const char *vm_name_address(Arena *out, const Vm *vm, uint64_t address, uint64_t size) {
@@ -57,7 +57,7 @@ const char *vm_name_address(Arena *out, const Vm *vm, uint64_t address, uint64_t
     return arena_printf(out, "*0x%" PRIx64, address);
   const Variable *variable = object_variable(vm, object);
   if (variable && variable->name[0] && offset >= 0)
-    return show_path(out, variable->name, sized_type(out, vm, variable->type), offset, size);
+    return show_path(out, variable->name, vm_sized_type(out, vm, variable->type), offset, size);
   uint32_t number = object_slot(vm, object) - slot_of_string(vm->code->program, 0) -
                     vm->code->program->string_count - SPARE_STRINGS;
   const char *name = variable && variable->name[0]     ? variable->name
@@ -155,7 +155,7 @@ static void append_value(GString *text, Arena *out, const Vm *vm, const Type *ty
 }
 
 static void append_place(GString *text, Arena *out, const Vm *vm, const Place *place) {
-  const Type *type = sized_type(out, vm, place->type);
+  const Type *type = vm_sized_type(out, vm, place->type);
   uint64_t address = place->location.address;
   bool is_array = type->kind == TYPE_ARRAY;
   Value value;

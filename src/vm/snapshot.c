@@ -91,6 +91,12 @@ void vm_snapshot_free(Snapshot *snapshot) {
   g_free(snapshot);
 }
 
+uint64_t vm_snapshot_size(const Snapshot *snapshot, const Snapshot *earlier) {
+  return sizeof *snapshot + snapshot->frame_count * sizeof(SavedFrame) +
+         snapshot->register_count * sizeof(Value) + snapshot->core.owned_count * sizeof(Owned) +
+         space_picture_size(snapshot->picture, earlier ? earlier->picture : NULL);
+}
+
 static bool restore_frame(Vm *vm, const Snapshot *snapshot, uint32_t index) {
   const SavedFrame *saved = &snapshot->frames[index];
   const Code *code = vm->code;

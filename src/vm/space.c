@@ -133,6 +133,16 @@ void space_restore(Space *space, const Picture *picture) {
   space->touched_count = kept;
 }
 
+// Within one run, a page keeps its place in the list.
+uint64_t space_picture_size(const Picture *picture, const Picture *earlier) {
+  uint64_t size = picture->count * sizeof picture->pages[0];
+  for (uint32_t index = 0; index < picture->count; index++)
+    if (!earlier || index >= earlier->count ||
+        earlier->pages[index].image != picture->pages[index].image)
+      size += PAGE_BYTES;
+  return size;
+}
+
 void space_picture_free(Picture *picture) {
   for (uint32_t index = 0; index < picture->count; index++)
     g_atomic_rc_box_release(picture->pages[index].image);

@@ -57,6 +57,8 @@ uint64_t space_fill(Space *space, uint8_t *region, uint64_t at, uint8_t byte, ui
 
 Picture *space_picture(Space *space);
 void space_restore(Space *space, const Picture *picture);
+// Its bytes, but for the pages that it shares with `earlier`, which may be NULL.
+uint64_t space_picture_size(const Picture *picture, const Picture *earlier);
 void space_picture_free(Picture *picture);
 
 #endif

@@ -202,6 +202,8 @@ typedef struct Snapshot Snapshot;
 
 Snapshot *vm_snapshot(Vm *vm);
 void vm_snapshot_free(Snapshot *snapshot);
+// The bytes that it holds beyond those of `earlier`, which is from the same run, or NULL.
+uint64_t vm_snapshot_size(const Snapshot *snapshot, const Snapshot *earlier);
 // Pauses `vm` where the snapshot was taken. `code` may be another overlay on the same program;
 // this fails if that changes a statement that was then in progress.
 bool vm_restore(Vm *vm, const Snapshot *snapshot, const Code *code, const RunSetup *setup);
@@ -249,6 +251,8 @@ Bytes vm_peek_bytes(const Vm *vm, uint64_t address, uint64_t most);
 // Evaluates an expression that has no effects; false if it has, or would fault.
 bool vm_evaluate(const Vm *vm, uint32_t frame, const Node *expression, Value *value);
 bool vm_evaluate_place(const Vm *vm, uint32_t frame, const Node *lvalue, Place *place);
+// With the lengths that its variable-length arrays have now.
+const Type *vm_sized_type(Arena *out, const Vm *vm, const Type *type);
 // As a person would write it: 3, 'a', "text", {1, 2, ?}, &list[2]. Long values are cut.
 const char *vm_show_place(Arena *out, const Vm *vm, const Place *place);
 const char *vm_show_value(Arena *out, const Vm *vm, const Type *type, Value value);
