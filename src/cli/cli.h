@@ -124,8 +124,6 @@ typedef struct Cli Cli;
     STATUS_BAD_INPUT, "Show the steps of a run and the values that they change")                  \
   X(why, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_MOMENT | TAKES_WHY, \
     STATUS_BAD_INPUT, "Explain a value, a piece of output or an error")                           \
-  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT,            \
-    "Find the smallest change that makes the tests pass")                                         \
   X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                          \
     "Mend a mistyped input, for a C program or any command")                                      \
   X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS,  \
