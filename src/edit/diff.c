@@ -45,6 +45,22 @@ static void trim_unchanged(Hunk *hunk) {
   }
 }
 
+// A line that one hunk adds and the very next removes has not changed.
+static void join_previous(Arena *out, GArray *hunks, Hunk *hunk) {
+  const Hunk *last = hunks->len ? &g_array_index(hunks, Hunk, hunks->len - 1) : NULL;
+  if (!last || last->removed.data + last->removed.size != hunk->removed.data)
+    return;
+  g_autoptr(GString) added = g_string_new_len(last->added.data, (gssize)last->added.size);
+  g_string_append_len(added, hunk->added.data, (gssize)hunk->added.size);
+  *hunk = (Hunk){last->file,
+                 last->old_line,
+                 last->new_line,
+                 {last->removed.data, last->removed.size + hunk->removed.size},
+                 bytes_copy(out, (Bytes){added->str, added->len})};
+  g_array_set_size(hunks, hunks->len - 1);
+  trim_unchanged(hunk);
+}
+
 void patch_hunks(Arena *out, const Sources *sources, Patch patch, GArray *hunks) {
   int64_t shift = 0;
   for (uint32_t index = 0; index < patch.count;) {
@@ -71,6 +87,7 @@ void patch_hunks(Arena *out, const Sources *sources, Patch patch, GArray *hunks)
                  bytes_copy(out, (Bytes){added->str, added->len})};
     trim_unchanged(&hunk);
     shift += (int64_t)count_lines(hunk.added) - count_lines(hunk.removed);
+    join_previous(out, hunks, &hunk);
     if (hunk.removed.size || hunk.added.size)
       g_array_append_val(hunks, hunk);
   }

@@ -148,6 +148,27 @@ static const char *spell_new(Speller *speller, const Node *node) {
   }
 }
 
+static bool is_parenthesised(Bytes text) {
+  int depth = 0;
+  for (size_t at = 0; at < text.size; at++) {
+    depth += (text.data[at] == '(') - (text.data[at] == ')');
+    if (!depth)
+      return at && at + 1 == text.size;
+  }
+  return false;
+}
+
+// Whether the macro brings its own parentheses, as all of the library's do.
+static bool macro_is_closed(const Program *program, const Node *use) {
+  Bytes name =
+      sources_text(program->sources, program->tokens[tree_token_at(program, use->span)].span);
+  for (const Macro *macro = program->macros; macro < program->macros + program->macro_count;
+       macro++)
+    if (bytes_is(name, macro->name))
+      return is_parenthesised(sources_text(program->sources, macro->body));
+  return true;
+}
+
 const char *spell_expression(Speller *speller, const Node *node, int least) {
   bool is_made = is_new(speller, node);
   speller->failed |= !is_made && node->spelled == SPELLED_NOWHERE;
@@ -155,7 +176,7 @@ const char *spell_expression(Speller *speller, const Node *node, int least) {
       is_made ? spell_new(speller, node)
               : bytes_copy(speller->out, sources_text(speller->program->sources, node->span)).data;
   bool is_bare = precedence_of(node) >= least ||
-                 (node->spelled == SPELLED_AS_MACRO && node->outer.begin == node->span.begin);
+                 (node->spelled == SPELLED_AS_MACRO && macro_is_closed(speller->program, node));
   return is_bare ? text : arena_printf(speller->out, "(%s)", text);
 }
 

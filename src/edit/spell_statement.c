@@ -108,6 +108,15 @@ static uint32_t end_of(const Speller *speller, const Node *node) {
   return has_lines ? line_of(speller, node->span.file, node->span.end).end : node->span.end;
 }
 
+// How much deeper than a `case` its statement is.
+static const char *depth_under_label(const Speller *speller, const Node *label) {
+  if ((label->kind != NODE_CASE && label->kind != NODE_DEFAULT) || !starts_line(speller, label))
+    return "";
+  const char *outer = indentation_of(speller, label);
+  const char *inner = indentation_of(speller, label->children[0]);
+  return g_str_has_prefix(inner, outer) ? inner + strlen(outer) : "";
+}
+
 static void spell_insertion(Speller *speller, const Change *change) {
   const Node *target = change->target;
   const Node *parent = tree_parent(speller->program, target);
@@ -121,8 +130,9 @@ static void spell_insertion(Speller *speller, const Change *change) {
     insert_at(speller, target, before->span.end, " {");
   }
   if (change->kind == CHANGE_INSERT_BEFORE)
-    insert_at(speller, target, target->span.begin,
-              arena_printf(speller->out, "%s%s", text, between));
+    insert_at(
+        speller, target, target->span.begin,
+        arena_printf(speller->out, "%s%s%s", depth_under_label(speller, target), text, between));
   else
     insert_at(speller, target, end_of(speller, target),
               arena_printf(speller->out, "%s%s", between, text));
@@ -159,12 +169,22 @@ static void spell_deletion(Speller *speller, const Node *target) {
   spell_replace(speller, span, "");
 }
 
+static bool precedes_else(const Program *program, const Node *node) {
+  uint32_t next = tree_token_at(program, (Span){node->span.file, node->span.end, node->span.end});
+  return next < program->token_count &&
+         bytes_is(sources_text(program->sources, program->tokens[next].span), "else");
+}
+
 static void spell_statement_change(Speller *speller, const Node *target, const Node *node) {
   Arena *out = speller->out;
   const char *indentation = indentation_of(speller, target);
   const char *deeper = arena_printf(out, "%s%s", indentation, unit_of(speller, target));
   bool is_made_if = node->kind == NODE_IF && node->spelled == SPELLED_NOWHERE;
-  if (is_made_if && node->children[2]) {
+  if (is_made_if && !node->children[2] && precedes_else(speller->program, target)) {
+    // Without braces the new `if` would take that `else`.
+    spell_replace(speller, target->span,
+                  arena_printf(out, "{ %s }", spell_statement(speller, node, indentation)));
+  } else if (is_made_if && node->children[2]) {
     bool is_braced = target->children[1]->kind == NODE_BLOCK;
     const char *otherwise = spell_statement(speller, node->children[2], deeper);
     bool has_lines = ends_line(speller, target);

@@ -35,13 +35,18 @@ static uint32_t layout_of(const Routine *routine) {
   return layout;
 }
 
-// The index of the instruction that begins the step, or the routine's count.
+// The index of the instruction that begins the step. It is the routine's count where there is none,
+// or where an edit has copied the step, so that its id no longer says which is meant.
 static uint32_t start_of(const Routine *routine, NodeId step) {
-  uint32_t at = 0;
-  while (at < routine->count &&
-         !(routine->instructions[at].entry & 1 && routine->origins[at].step->id == step))
-    at++;
-  return at;
+  uint32_t start = routine->count;
+  for (uint32_t at = 0; at < routine->count; at++) {
+    if (!(routine->instructions[at].entry & 1 && routine->origins[at].step->id == step))
+      continue;
+    if (start < routine->count)
+      return routine->count;
+    start = at;
+  }
+  return start;
 }
 
 static SavedFrame save_frame(const Vm *vm, const Frame *frame) {
