@@ -4,12 +4,17 @@
 
 #include <stdio.h>
 #include <sys/resource.h>
+#include <time.h>
 
-enum { STEPS = 10000000, SLICE_STEPS = 100000, ROUNDS = 7, SEEKS = 200 };
+enum { STEPS = 10000000, SLICE_STEPS = 100000, ROUNDS = 5, SEEKS = 40 };
+
+static double processor_seconds(void) {
+  return (double)clock() / CLOCKS_PER_SEC;
+}
 
 // Each figure is the least of several rounds, which leaves out other work on the host.
 static void keep_least(double *least, double start) {
-  *least = MIN(*least, (deadline_now() - start) * 1000);
+  *least = MIN(*least, (processor_seconds() - start) * 1000);
 }
 
 static double slowest_seek(Recording *recording) {
@@ -21,7 +26,7 @@ static double slowest_seek(Recording *recording) {
     double least = G_MAXDOUBLE;
     for (int round = 0; round < 3; round++) {
       trace_seek(recording, from);
-      double start = deadline_now();
+      double start = processor_seconds();
       trace_seek(recording, to);
       keep_least(&least, start);
     }
@@ -38,7 +43,7 @@ static double slice_time(Vm *vm, const Code *code) {
   for (int round = 0; round < ROUNDS; round++) {
     g_autoptr(Arena) arena = arena_new();
     Diag diag;
-    double start = deadline_now();
+    double start = processor_seconds();
     if (!trace_slice(arena, vm, code, &setup, &criterion, &diag))
       g_error("%s", diag.message);
     keep_least(&least, start);
@@ -53,11 +58,11 @@ static void measure(const char *name, Vm *vm, const Code *code) {
   double recorded = G_MAXDOUBLE;
   for (int round = 0; round < ROUNDS; round++) {
     g_clear_pointer(&recording, trace_recording_free);
-    double start = deadline_now();
+    double start = processor_seconds();
     vm_start(vm, code, &setup);
     vm_run(vm, NULL);
     keep_least(&plain, start);
-    start = deadline_now();
+    start = processor_seconds();
     recording = trace_record(vm, code, &setup);
     keep_least(&recorded, start);
   }

@@ -5,9 +5,9 @@
 enum {
   FIRST_INTERVAL = 1 << 16,
   MOST_CHECKPOINTS = 4096,
-  BUDGET = 48 << 20,
+  BUDGET = 96 << 20,
   // A snapshot that copies much is followed by a long interval, or copying would outweigh running.
-  BYTES_PER_STEP = 4,
+  BYTES_PER_STEP = 8,
 };
 
 typedef struct {

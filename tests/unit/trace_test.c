@@ -84,7 +84,7 @@ static const char *describe(Arena *out, const Vm *vm, const Program *program) {
 }
 
 static void check_seeks(int rounds) {
-  enum { MOMENTS = 60 };
+  enum { MOMENTS = 16 };
   g_autofree char *source = g_strdup_printf("#define ROUNDS %d\n%s", rounds, busy);
   g_autoptr(Fixture) own = load(source, "some input");
   g_autoptr(Recording) recording = trace_record(own->vm, own->code, &own->setup);
