@@ -187,6 +187,15 @@ static bool enter_library(LibraryCall *call) {
          call->function->run(call);
 }
 
+bool library_run(LibraryCall *call, Scalar result) {
+  if (!enter_library(call) || call->vm->wants_callback)
+    return false;
+  Scalar own = scalar_of_letter(call->function->signature[0]);
+  if (own && result && own != result)
+    call->result = value_convert(call->result, own, result);
+  return true;
+}
+
 static Value as_expected(const Vm *vm, Value result, Scalar scalar) {
   Scalar expected = vm->frame->current->scalar;
   return scalar && expected && scalar != expected ? value_convert(result, scalar, expected)

@@ -145,6 +145,9 @@ static inline Value pointer_to(uint32_t id) {
 // Compiles `body` as `function`'s, adding any new literals to `code`. NULL if they do not fit, or
 // a jump has nowhere to go.
 const Routine *lower_function(Arena *out, Code *code, const Function *function, const Node *body);
+// `name` followed by the indices and members that lead to `size` bytes at `offset` in a `type`.
+const char *show_path(Arena *out, const char *name, const Type *type, uint64_t offset,
+                      uint64_t size);
 // The fast loop's handler for the instruction.
 uint16_t dispatch_handler(const Instruction *instruction);
 

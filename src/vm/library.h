@@ -43,6 +43,10 @@ const LibraryFunction *library_find(const char *name);
 // The public function whose name is nearest, or NULL if none is near.
 const char *library_nearest(const char *name);
 
+// Runs one function on a paused machine, outside the program's code, and converts its result. False
+// if it faults, exits or would call back.
+bool library_run(LibraryCall *call, Scalar result);
+
 // ---- Faults -------------------------------------------------------------------------------------
 
 // Raises a fault at the call and returns it, for `diag_note` and `diag_help`.

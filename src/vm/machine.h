@@ -253,10 +253,4 @@ bool story_index(Vm *vm, const Node *indexing, int64_t index, uint64_t length);
 const Node *story_argument(const LibraryCall *call, Value pointer);
 bool story_bad_free(Vm *vm, const LibraryCall *call, Value pointer);
 
-// ---- show.c -------------------------------------------------------------------------------------
-
-// `name` followed by the indices and members that lead to `size` bytes at `offset` in a `type`.
-const char *show_path(Arena *out, const char *name, const Type *type, uint64_t offset,
-                      uint64_t size);
-
 #endif
