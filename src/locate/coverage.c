@@ -17,8 +17,11 @@ static bool mark_step(void *context, const Node *step) {
 }
 
 static bool mark_output(void *context, const Output *output) {
-  if (!output->is_error)
-    ((Watch *)context)->result.printer = output->call;
+  Covered *result = &((Watch *)context)->result;
+  if (!output->is_error) {
+    result->printer = output->call;
+    result->prints_text = output->literal && !output->is_conversion;
+  }
   return true;
 }
 

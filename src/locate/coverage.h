@@ -12,6 +12,7 @@ typedef struct {
   Verdict verdict;
   uint32_t path;         // a hash of the steps taken
   const Node *printer;   // the last call to print; with `stop_early`, that of the first wrong byte
+  bool prints_text;      // and that byte is from a literal
   const Node *last_step; // or NULL
 } Covered;
 

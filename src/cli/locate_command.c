@@ -1,0 +1,69 @@
+// darn locate: which lines are to blame?
+#include "cli/cli.h"
+#include "fix/fix.h"
+#include "report/locate_report.h"
+
+#include <unistd.h>
+
+// A short search for a patch shows where edits help.
+static bool find_leads(Cli *cli, LocateRequest *request, Diag *diag) {
+  const uint64_t most_work = 40000000;
+  Deadline deadline;
+  deadline_start(&deadline, deadline_remaining(&cli->deadline) / 2, &cli->deadline);
+  FixRequest search = {.code = cli->code,
+                       .front_options = &cli->front_options,
+                       .limits = cli->options.limits,
+                       .judging = cli->judging,
+                       .suite = cli->suite,
+                       .jobs = (uint32_t)cli->options.jobs,
+                       .patches = 1,
+                       .seed = cli->options.seed,
+                       .most_work = most_work};
+  search.judging.setup.deadline = &deadline;
+  const FixResult *result = fix_search(cli->arena, &search, diag);
+  if (!result)
+    return false;
+  const Fix *best = result->status == FIX_FIXED ? result->fixes : NULL;
+  Lead *leads = ARENA_ARRAY(cli->arena, Lead, result->lead_count + FIX_MOST_EDITS);
+  for (const FixLead *lead = result->leads; lead < result->leads + result->lead_count; lead++)
+    leads[request->lead_count++] = (Lead){lead->edit.place, edit_kind_mistake(lead->edit.kind),
+                                          lead->cost,       lead->edit_count,
+                                          lead->progress,   false};
+  for (uint32_t index = 0; best && index < best->edit_count; index++)
+    leads[request->lead_count++] =
+        (Lead){best->edits[index].place, edit_kind_mistake(best->edits[index].kind), best->cost,
+               best->edit_count, 1, true};
+  request->leads = leads;
+  return true;
+}
+
+int locate_command(Cli *cli) {
+  Options *options = &cli->options;
+  // A loop that never ends is a common bug, and to wait out the usual limit would take seconds.
+  if (options->limits.steps == VM_DEFAULT_LIMITS.steps)
+    options->limits.steps = FIX_DEFAULT_STEPS;
+  if (!cli_load_program(cli) || !cli_load_suite(cli))
+    return cli_refuse(cli);
+  LocateRequest request = {.vm = cli->vm,
+                           .code = cli->code,
+                           .suite = cli->suite,
+                           .judging = cli->judging,
+                           .method = options->locate_method};
+  Diag diag;
+  const LocateResult *result = NULL;
+  if (request.method != LOCATE_AUTO || find_leads(cli, &request, &diag))
+    result = locate_rank(cli->arena, &request, &diag);
+  if (!result) {
+    g_array_append_val(cli->errors, diag);
+    return cli_refuse(cli);
+  }
+  if (options->format == FORMAT_JSON) {
+    cli_print_json(cli, report_json_locate(cli->sources, result, options->explain,
+                                           deadline_now() - cli->start_time));
+  } else {
+    Report report = cli_report(cli, STDOUT_FILENO);
+    report_locate(&report, result, options->top, options->explain);
+    cli_print(cli, STDOUT_FILENO, &report);
+  }
+  return result->count || !result->failed_count ? STATUS_ANSWERED : STATUS_NO_ANSWER;
+}
