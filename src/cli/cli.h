@@ -3,7 +3,9 @@
 #ifndef DARN_CLI_H
 #define DARN_CLI_H
 
+#include "fix/formula.h"
 #include "front/front.h"
+#include "locate/locate.h"
 #include "report/report.h"
 #include "trace/trace.h"
 
@@ -32,6 +34,7 @@ typedef enum {
   TAKES_MOMENT = 1 << 7, // --at and --visit
   TAKES_TRACE = 1 << 8,
   TAKES_WHY = 1 << 9,
+  TAKES_LOCATE = 1 << 12,
   TAKES_MEND = 1 << 20, // `darn input`, whose program may also be a command after `--`
   TAKES_LAWS = 1 << 24,
   TAKES_INVARIANTS = 1 << 16,
@@ -80,6 +83,9 @@ typedef struct {
   const char *const *values;
   const char *printed;
   bool direct;
+  LocateMethod locate_method;
+  uint64_t suspects;
+  FixMethod fix_method;
   bool keep_going;
   bool leaks;
   uint64_t patches;
@@ -124,6 +130,10 @@ typedef struct Cli Cli;
     STATUS_BAD_INPUT, "Show the steps of a run and the values that they change")                  \
   X(why, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_MOMENT | TAKES_WHY, \
     STATUS_BAD_INPUT, "Explain a value, a piece of output or an error")                           \
+  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT,            \
+    "Find the smallest change that makes the tests pass")                                         \
+  X(locate, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_LOCATE, STATUS_BAD_INPUT,      \
+    "Rank the lines that may be to blame for failing tests")                                      \
   X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                          \
     "Mend a mistyped input, for a C program or any command")                                      \
   X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS,  \

@@ -80,7 +80,7 @@ static void print_next_step(Cli *cli, const FixResult *result, bool was_applied)
   cli_print(cli, STDOUT_FILENO, &report);
 }
 
-static int answer(Cli *cli, FixResult result) {
+static int answer(Cli *cli, FixResult result, LogicCost cost) {
   double seconds = deadline_now() - cli->start_time;
   bool is_json = cli->options.format == FORMAT_JSON;
   if (!is_json)
@@ -90,6 +90,8 @@ static int answer(Cli *cli, FixResult result) {
   bool is_refused = applies && !patch_write(cli->sources, result.fixes[0].patch, &diag);
   if (is_json) {
     json_t *json = report_json_fix(cli->sources, &result, (Hint)cli->options.hint, seconds);
+    if (cost.checks)
+      json_object_set_new(json, "solver", report_json_cost(cost));
     json_object_set_new(json, "applied", json_boolean(applies && !is_refused));
     cli_print_json(cli, json);
   } else {
@@ -111,12 +113,16 @@ int fix_command(Cli *cli) {
   request.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
   request.context = &progress;
   Diag diag;
-  const FixResult *result = fix_search(cli->arena, &request, &diag);
+  LogicCost cost = {0};
+  FixMethod method = cli->options.fix_method;
+  const FixResult *result = method == FIX_BY_SEARCH
+                                ? fix_search(cli->arena, &request, &diag)
+                                : fix_by_formula(cli->arena, &request, method, &cost, &diag);
   if (progress.shown_time > 0)
     cli_write(cli, STDERR_FILENO, bytes_of("\r\033[K"));
   if (!result) {
     g_array_append_val(cli->errors, diag);
     return cli_refuse(cli);
   }
-  return answer(cli, *result);
+  return answer(cli, *result, cost);
 }

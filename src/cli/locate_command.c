@@ -30,9 +30,12 @@ static bool find_leads(Cli *cli, LocateRequest *request, Diag *diag) {
                                           lead->cost,       lead->edit_count,
                                           lead->progress,   false};
   for (uint32_t index = 0; best && index < best->edit_count; index++)
-    leads[request->lead_count++] =
-        (Lead){best->edits[index].place, edit_kind_mistake(best->edits[index].kind), best->cost,
-               best->edit_count, 1, true};
+    leads[request->lead_count++] = (Lead){best->edits[index].place,
+                                          edit_kind_mistake(best->edits[index].kind),
+                                          best->cost,
+                                          best->edit_count,
+                                          1,
+                                          true};
   request->leads = leads;
   return true;
 }
@@ -62,7 +65,7 @@ int locate_command(Cli *cli) {
                                            deadline_now() - cli->start_time));
   } else {
     Report report = cli_report(cli, STDOUT_FILENO);
-    report_locate(&report, result, options->top, options->explain);
+    report_locate(&report, result, options->suspects, options->explain);
     cli_print(cli, STDOUT_FILENO, &report);
   }
   return result->count || !result->failed_count ? STATUS_ANSWERED : STATUS_NO_ANSWER;

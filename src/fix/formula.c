@@ -192,8 +192,8 @@ const FixResult *fix_by_formula(Arena *out, const FixRequest *request, FixMethod
     return NULL;
   g_autoptr(Front) front = front_new(request->front_options);
   FixResult *result = ARENA_NEW(out, FixResult);
-  Repairing repairing = {out, request, vm_code_program(request->code), probes,
-                         vm,  front,   result, ARENA_ARRAY(out, Fix, request->patches)};
+  Repairing repairing = {out,   request, vm_code_program(request->code),         probes, vm,
+                         front, result,  ARENA_ARRAY(out, Fix, request->patches)};
   *result = (FixResult){.test_count = request->suite->count, .fixes = repairing.fixes};
   add_tests(&repairing, logic, method);
   if (result->failed_count)

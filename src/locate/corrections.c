@@ -32,14 +32,16 @@ static void ask_solver(Corrector *corrector, uint32_t target, uint32_t goal) {
   for (uint32_t site = 0; site < study->probes->site_count; site++) {
     SiteStudy *own = &corrector->sites[site];
     Correction correction;
-    own->answers[target] = is_reached(study, site) ? logic_correct(corrector->logic, study->out, goal, site, &correction) : ANSWER_NO;
+    own->answers[target] = is_reached(study, site) ? logic_correct(corrector->logic, study->out,
+                                                                   goal, site, &correction)
+                                                   : ANSWER_NO;
     if (own->answers[target] != ANSWER_YES)
       continue;
     own->broken[target] = correction.broken_count;
     if (!own->alone.count) {
- own->alone = correction;
- own->alone_target = target;
-}
+      own->alone = correction;
+      own->alone_target = target;
+    }
   }
 }
 
@@ -92,7 +94,8 @@ static void find_sets(Corrector *corrector) {
   Study *study = corrector->study;
   bool *soft = ARENA_ARRAY(study->out, bool, study->probes->site_count);
   for (uint32_t site = 0; site < study->probes->site_count; site++)
-    soft[site] = study_line(study, study->probes->sites[site].span) && count_answers(study, &corrector->sites[site], ANSWER_YES) < study->target_count;
+    soft[site] = study_line(study, study->probes->sites[site].span) &&
+                 count_answers(study, &corrector->sites[site], ANSWER_YES) < study->target_count;
   g_autoptr(GArray) sets = g_array_new(false, false, sizeof(Correction));
   if (!logic_correct_together(corrector->logic, study->out, soft, sets))
     g_ptr_array_add(study->notes, "The search for two or three statements that must change "
@@ -137,14 +140,14 @@ static const char *tell_alone(const Corrector *corrector, const SiteStudy *site)
   for (uint32_t target = 0; target < study->target_count; target++)
     if (site->answers[target] == ANSWER_YES && target != site->alone_target)
       tests[count++] = study->targets[target];
-  return arena_printf(
-      study->out, "%s%s, %s would pass%s%s", study_suppose(study, site->alone.probe, site->alone.wanted),
-      site->alone.change_count > 1 ? ", with other values later" : "",
-      study_name_tests(study, &study->targets[site->alone_target], 1),
-      count ? arena_printf(study->out, " (%s can be mended here too)",
-                           study_name_tests(study, tests, count))
-            : "",
-      tell_roadblocks(corrector, &site->alone));
+  return arena_printf(study->out, "%s%s, %s would pass%s%s",
+                      study_suppose(study, site->alone.probe, site->alone.wanted),
+                      site->alone.change_count > 1 ? ", with other values later" : "",
+                      study_name_tests(study, &study->targets[site->alone_target], 1),
+                      count ? arena_printf(study->out, " (%s can be mended here too)",
+                                           study_name_tests(study, tests, count))
+                            : "",
+                      tell_roadblocks(corrector, &site->alone));
 }
 
 static const char *tell_together(const Corrector *corrector, uint32_t site) {

@@ -28,32 +28,32 @@ typedef struct {
 
 // What LOCATE_AUTO weighs; each is from 0 to 1. docs/locate.md says how the weights were fitted.
 #define LOCATE_SIGNALS(X) /* signal, name, weight */ \
-  X(OCHIAI, "ochiai", 2) \
-  X(REACHED, "reached", 1) \
-  X(UNPROVEN, "unproven", 0.5) \
-  X(SLICED, "sliced", 0.5) \
-  X(NEAR, "near", 0.5) \
-  X(PRINTER, "printer", 1) \
-  X(WRONG_TEXT, "wrong_text", 1) \
-  X(FAULT, "fault", 1) \
-  X(FAULT_NOTE, "fault_note", 0.5) \
-  X(MENDS, "mends", 0.5) \
-  X(ADVANCES, "advances", 0.3) \
-  X(MENDS_SAFELY, "mends_safely", 1) \
-  X(MENDS_ALIKE, "mends_alike", 1) \
-  X(PATCH, "patch", 1) \
-  X(CHEAP_PATCH, "cheap_patch", 2) \
-  X(CHOSEN, "chosen", 2) \
-  X(PROGRESS, "progress", 1) \
-  X(CHEAP_PROGRESS, "cheap_progress", 1) \
-  X(PRINTS, "prints", 0.5) \
-  X(READS, "reads", 0) \
-  X(TESTS, "tests", 0) \
-  X(LOOPS, "loops", 0) \
-  X(ASSIGNS, "assigns", 0) \
-  X(DECLARES, "declares", 0) \
-  X(RETURNS, "returns", 0) \
-  X(DEFINES, "defines", 0) \
+  X(OCHIAI, "ochiai", 2)                             \
+  X(REACHED, "reached", 1)                           \
+  X(UNPROVEN, "unproven", 0.5)                       \
+  X(SLICED, "sliced", 0.5)                           \
+  X(NEAR, "near", 0.5)                               \
+  X(PRINTER, "printer", 1)                           \
+  X(WRONG_TEXT, "wrong_text", 1)                     \
+  X(FAULT, "fault", 1)                               \
+  X(FAULT_NOTE, "fault_note", 0.5)                   \
+  X(MENDS, "mends", 0.5)                             \
+  X(ADVANCES, "advances", 0.3)                       \
+  X(MENDS_SAFELY, "mends_safely", 1)                 \
+  X(MENDS_ALIKE, "mends_alike", 1)                   \
+  X(PATCH, "patch", 1)                               \
+  X(CHEAP_PATCH, "cheap_patch", 2)                   \
+  X(CHOSEN, "chosen", 2)                             \
+  X(PROGRESS, "progress", 1)                         \
+  X(CHEAP_PROGRESS, "cheap_progress", 1)             \
+  X(PRINTS, "prints", 0.5)                           \
+  X(READS, "reads", 0)                               \
+  X(TESTS, "tests", 0)                               \
+  X(LOOPS, "loops", 0)                               \
+  X(ASSIGNS, "assigns", 0)                           \
+  X(DECLARES, "declares", 0)                         \
+  X(RETURNS, "returns", 0)                           \
+  X(DEFINES, "defines", 0)                           \
   X(LENGTH, "length", 0)
 
 #define AS_SIGNAL(signal, name, weight) SIGNAL_##signal,

@@ -1,6 +1,6 @@
 // Asking "what if this value were another?" by running the program: a condition is flipped (Zhang,
-// Gupta and Gupta, 2006), and a number is moved by one or towards what the test expects. It needs no
-// solver, so it serves for floating point, pointers and long loops too, but it tries few values.
+// Gupta and Gupta, 2006), and a number is moved by one or towards what the test expects. It needs
+// no solver, so it serves for floating point, pointers and long loops too, but it tries few values.
 #include "locate/study.h"
 
 #include <math.h>
@@ -227,11 +227,11 @@ static void conclude(Prober *prober, const Findings *findings, Probing *probing)
   }
   probing->is_alike = mended == tried && !findings->best.time;
   uint32_t time = findings->best.time;
-  probing->reason = arena_printf(
-      study->out, "%s%s, %s would pass%s",
-      study_suppose(study, findings->best.probe, findings->value),
-      time ? arena_printf(study->out, " on pass %u", time) : "",
-      study_name_tests(study, tests, count), tell_regression(study, probing->broken_count));
+  probing->reason = arena_printf(study->out, "%s%s, %s would pass%s",
+                                 study_suppose(study, findings->best.probe, findings->value),
+                                 time ? arena_printf(study->out, " on pass %u", time) : "",
+                                 study_name_tests(study, tests, count),
+                                 tell_regression(study, probing->broken_count));
 }
 
 const Probing *probing_run(const Study *study, const bool *sites) {

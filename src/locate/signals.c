@@ -21,12 +21,12 @@ static Signal signal_of_node(const Node *node) {
     return SIGNAL_PRINTS;
   if (strstr(name, "scanf") || strstr(name, "get") || g_str_has_prefix(name, "ato"))
     return SIGNAL_READS;
-  return node_is_loop(node)                                       ? SIGNAL_LOOPS
-         : node->kind == NODE_IF                                  ? SIGNAL_TESTS
+  return node_is_loop(node)                                        ? SIGNAL_LOOPS
+         : node->kind == NODE_IF                                   ? SIGNAL_TESTS
          : node->kind >= NODE_ASSIGN && node->kind <= NODE_POSTFIX ? SIGNAL_ASSIGNS
-         : node->kind == NODE_DECLARE                             ? SIGNAL_DECLARES
-         : node->kind == NODE_RETURN                              ? SIGNAL_RETURNS
-                                                                  : SIGNAL_COUNT;
+         : node->kind == NODE_DECLARE                              ? SIGNAL_DECLARES
+         : node->kind == NODE_RETURN                               ? SIGNAL_RETURNS
+                                                                   : SIGNAL_COUNT;
 }
 
 static void describe_lines(const Study *study) {
@@ -80,8 +80,8 @@ static void mark_fault(const Study *study, uint32_t test) {
   Judging judging = study->judging;
   judging.setup.terse = false;
   judging.setup.steps = COVERAGE_STEPS;
-  if (suite_judge(request->vm, request->code, &request->suite->tests[test], &judging, output).kind !=
-      VERDICT_FAULTED)
+  if (suite_judge(request->vm, request->code, &request->suite->tests[test], &judging, output)
+          .kind != VERDICT_FAULTED)
     return;
   const Diag *fault = vm_fault(request->vm);
   const char *name = study_name_tests(study, &test, 1);

@@ -197,10 +197,9 @@ const char *study_name_tests(const Study *study, const uint32_t *tests, uint32_t
 const char *study_suppose(const Study *study, uint32_t probe, Value value) {
   const Probe *own = &study->probes->probes[probe];
   const char *name = logic_probe_name(study->out, study->program, own);
-  const char *shown =
-      own->is_condition
-          ? value.integer ? "true" : "false"
-          : vm_show_value(study->out, study->request->vm, type_of_scalar(own->scalar), value);
+  const char *shown = own->is_condition ? value.integer ? "true" : "false"
+                                        : vm_show_value(study->out, study->request->vm,
+                                                        type_of_scalar(own->scalar), value);
   if (own->node->kind == NODE_PREFIX || own->node->kind == NODE_POSTFIX)
     if (own->parent == own->node)
       return arena_printf(study->out, "if `%s` stepped by %s here", name, shown);

@@ -1,8 +1,8 @@
-// Minimal correction sets (Jose and Majumdar, 2011): the input and the expected result are hard, and
-// each statement is soft under one selector for all its executions.
+// Minimal correction sets (Jose and Majumdar, 2011): the input and the expected result are hard,
+// and each statement is soft under one selector for all its executions.
 //
-// A set of one gets a formula of its own, in which only what that statement taints is symbolic; that
-// is far quicker than one formula for all. Each answer is then run on the machine.
+// A set of one gets a formula of its own, in which only what that statement taints is symbolic;
+// that is far quicker than one formula for all. Each answer is then run on the machine.
 #include "logic/encode.h"
 
 // How much a formula may cost, beyond the unchanged run, and how much all together may.

@@ -1,9 +1,9 @@
 // Running the bytecode on terms. Private to logic.
 //
 // Beside its term, each word keeps a witness: the value that it has when nothing is changed.
-// Whatever the integers cannot express (floating point, bits, addresses, the C library) is *pinned*:
-// the formula demands that the term equal its witness, and the run goes on with that. So a formula
-// may lack some ways to pass a test, and then says that it is partial.
+// Whatever the integers cannot express (floating point, bits, addresses, the C library) is
+// *pinned*: the formula demands that the term equal its witness, and the run goes on with that. So
+// a formula may lack some ways to pass a test, and then says that it is partial.
 #ifndef DARN_LOGIC_ENCODE_H
 #define DARN_LOGIC_ENCODE_H
 
@@ -22,7 +22,8 @@ typedef struct {
 } Word;
 
 // ---- What all runs share ------------------------------------------------------------------------
-// Equal places get equal numbers in every run, so that one run's proof can speak of another's state.
+// Equal places get equal numbers in every run, so that one run's proof can speak of another's
+// state.
 
 // An object of the program.
 typedef struct {

@@ -1,8 +1,8 @@
 // A run as a formula, by following every path of the bytecode that a change could open.
 //
 // A branch on a term forks the state. The state that is earliest in its function always moves next,
-// so the two sides meet where they join, and merge. Calls are followed in place. Loops and recursion
-// go on for as long as the witnesses ask, and a little longer.
+// so the two sides meet where they join, and merge. Calls are followed in place. Loops and
+// recursion go on for as long as the witnesses ask, and a little longer.
 #include "logic/encode.h"
 
 #include <string.h>
@@ -127,10 +127,10 @@ static bool perform_switch(const Explorer *explorer, State *state, const Instruc
     Case arm = instruction->cases[index];
     const Term *low = term_number(terms, arm.low);
     const Term *matches =
-        arm.low == arm.high
-            ? term_compare(terms, OPERATOR_EQUAL, value, low)
-            : term_and(terms, term_compare(terms, OPERATOR_LESS_EQUAL, low, value),
-                       term_compare(terms, OPERATOR_LESS_EQUAL, value, term_number(terms, arm.high)));
+        arm.low == arm.high ? term_compare(terms, OPERATOR_EQUAL, value, low)
+                            : term_and(terms, term_compare(terms, OPERATOR_LESS_EQUAL, low, value),
+                                       term_compare(terms, OPERATOR_LESS_EQUAL, value,
+                                                    term_number(terms, arm.high)));
     none = term_and(terms, none, term_not(terms, matches));
     if (word->value.integer < arm.low || word->value.integer > arm.high) {
       branch_off(explorer, state, matches, arm.target);
@@ -239,10 +239,10 @@ static bool require_below(Encoder *encoder, State *state, Scalar scalar, const W
   Terms *terms = &encoder->logic->terms;
   const Word *truth = operate_binary(encoder, state, OPERATOR_LESS, scalar, left, right);
   return truth && state_require_set(encoder, state, truth) &&
-         state_require(encoder, state,
-                       term_compare(terms, OPERATOR_EQUAL, word_term(encoder, truth),
-                                    term_number(terms, 1)),
-                       truth->value.bits);
+         state_require(
+             encoder, state,
+             term_compare(terms, OPERATOR_EQUAL, word_term(encoder, truth), term_number(terms, 1)),
+             truth->value.bits);
 }
 
 static bool perform_bound(Encoder *encoder, State *state, const Instruction *instruction,
@@ -409,8 +409,10 @@ static void pass_arguments(Encoder *encoder, State *state) {
     region_store(encoder, state, guest_offset(pointer_to(list->id), index * sizeof(void *)),
                  SCALAR_POINTER, word_new(encoder, pointer_to(word->id), NULL));
   }
-  state_write(encoder, state, NAME_REGISTER, 1, word_new(encoder, value_integer(count), NULL), NULL);
-  state_write(encoder, state, NAME_REGISTER, 2, word_new(encoder, pointer_to(list->id), NULL), NULL);
+  state_write(encoder, state, NAME_REGISTER, 1, word_new(encoder, value_integer(count), NULL),
+              NULL);
+  state_write(encoder, state, NAME_REGISTER, 2, word_new(encoder, pointer_to(list->id), NULL),
+              NULL);
 }
 
 static void explore_program(Encoder *encoder, State *start) {

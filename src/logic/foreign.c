@@ -60,7 +60,10 @@ static bool find_wanted(const Foreign *foreign, const Output *piece, int64_t *wa
   memcpy(digits, rest.data, MIN(rest.size, sizeof digits - 1));
   char *end = digits;
   *wanted = letter == 'c' ? digits[0]
-                          : strtoll(digits, &end, (letter | 32) == 'x' ? 16 : letter == 'o' ? 8 : 10);
+                          : strtoll(digits, &end,
+                                    (letter | 32) == 'x' ? 16
+                                    : letter == 'o'      ? 8
+                                                         : 10);
   return letter == 'c' ? rest.size > 0 : strchr("diuxXo", letter) && end > digits;
 }
 
@@ -156,9 +159,8 @@ static bool pass_pointer(Foreign *foreign, const State *state, uint32_t index) {
 // The argument whose copy holds the address, or else the count of arguments.
 static uint32_t find_copy(const Foreign *foreign, uint64_t address) {
   uint32_t index = 0;
-  while (index < foreign->call.count &&
-         (!foreign->copies[index].region ||
-          foreign->copies[index].block.bits >> 32 != address >> 32))
+  while (index < foreign->call.count && (!foreign->copies[index].region ||
+                                         foreign->copies[index].block.bits >> 32 != address >> 32))
     index++;
   return index;
 }
@@ -249,7 +251,8 @@ static bool settle_argument(Foreign *foreign, State *state, uint32_t index) {
   if (!encoder->goal->test->has_expected)
     return true;
   int64_t wanted = foreign->values[index].integer;
-  const Term *is_right = term_compare(terms, OPERATOR_EQUAL, word->term, term_number(terms, wanted));
+  const Term *is_right =
+      term_compare(terms, OPERATOR_EQUAL, word->term, term_number(terms, wanted));
   if (encoder->mode != MODE_PROOF)
     return state_require(encoder, state, is_right, wanted == word->value.integer);
   encoder->claim = term_and(terms, encoder->claim, is_right);
@@ -331,8 +334,8 @@ static const Word *absolute(Encoder *encoder, State *state, const Word *word) {
 
 const Word *foreign_call(Foreign *foreign, State *state, const Call *call,
                          const LibraryFunction *function, const Word **arguments) {
-  static const char *const lacking[] = {"qsort", "bsearch", "realloc", "alloca", "strdup",
-                                        "strtok", "atexit", NULL};
+  static const char *const lacking[] = {"qsort",  "bsearch", "realloc", "alloca",
+                                        "strdup", "strtok",  "atexit",  NULL};
   Encoder *encoder = foreign->encoder;
   const CallSite *site = call->routine->instructions[state->at].site;
   const char *name = function->name;

@@ -52,21 +52,21 @@ Logic *logic_new(Vm *vm, const Probes *probes, const Judging *judging, Diag *dia
   if (!solver)
     return NULL;
   Logic *logic = g_new(Logic, 1);
-  *logic = (Logic){
-      .vm = vm,
-      .probes = probes,
-      .program = vm_code_program(probes->code),
-      .judging = *judging,
-      .arena = arena_new(),
-      .solver = solver,
-      .assertions = solver_open(solver, EFFORT),
-      .numbers = g_hash_table_new(hash_entry, same_entry),
-      .regions = g_ptr_array_new_with_free_func(clear_region),
-      .cells = g_array_new(false, false, sizeof(Cell)),
-      .input_nodes = g_ptr_array_new(),
-      .goals = g_array_new(false, false, sizeof(Goal)),
-      .proofs = g_array_new(false, false, sizeof(Proof)),
-      .roadblocks = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
+  *logic = (Logic){.vm = vm,
+                   .probes = probes,
+                   .program = vm_code_program(probes->code),
+                   .judging = *judging,
+                   .arena = arena_new(),
+                   .solver = solver,
+                   .assertions = solver_open(solver, EFFORT),
+                   .numbers = g_hash_table_new(hash_entry, same_entry),
+                   .regions = g_ptr_array_new_with_free_func(clear_region),
+                   .cells = g_array_new(false, false, sizeof(Cell)),
+                   .input_nodes = g_ptr_array_new(),
+                   .goals = g_array_new(false, false, sizeof(Goal)),
+                   .proofs = g_array_new(false, false, sizeof(Proof)),
+                   .roadblocks =
+                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
   g_array_set_clear_func(logic->goals, clear_goal);
   g_array_set_clear_func(logic->proofs, clear_proof);
   terms_open(&logic->terms);

@@ -151,7 +151,8 @@ static const Word *access_any(Encoder *encoder, State *state, const Instruction 
     if (!held)
       return NULL;
     if (!stored)
-      result = result ? word_choose(encoder, is_it, held, result, is_witness ? held : result) : held;
+      result =
+          result ? word_choose(encoder, is_it, held, result, is_witness ? held : result) : held;
     else if (!region_store(encoder, state, pointer, instruction->scalar,
                            word_choose(encoder, is_it, stored, held, is_witness ? stored : held)))
       return NULL;

@@ -221,7 +221,8 @@ Roadblock proof_spell(Logic *logic, Arena *out, const Block *block) {
   const Term *kept = terms->yes;
   for (guint index = 0; index < atoms->len; index++) {
     const Term *atom = atoms->pdata[index];
-    const Term **side = term_substitute(terms, atom, all_but, (void *)block->result) ? &given : &kept;
+    const Term **side =
+        term_substitute(terms, atom, all_but, (void *)block->result) ? &given : &kept;
     *side = term_and(terms, *side, atom);
   }
   Naming naming = {logic, out, block};

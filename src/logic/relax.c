@@ -66,9 +66,9 @@ uint32_t relax_choices(const Site *site, Operator operations[OPERATOR_COUNT]) {
   for (Operator operation = OPERATOR_ADD; operation <= OPERATOR_OR; operation++) {
     bool is_new = operation != site->node->operation;
     if (site->kind == SITE_OFF_BY_ONE ? operation <= OPERATOR_SUBTRACT
-        : site->kind == SITE_RELATION ? is_new && operator_compares(operation)
-                                      : site->kind == SITE_JUNCTION && is_new &&
-                                            operation >= OPERATOR_AND)
+        : site->kind == SITE_RELATION
+            ? is_new && operator_compares(operation)
+            : site->kind == SITE_JUNCTION && is_new && operation >= OPERATOR_AND)
       operations[count++] = operation;
   }
   return count;
@@ -169,8 +169,8 @@ bool relax_probe(Encoder *encoder, State *state, const Call *call, uint32_t prob
     block->probe = own;
     block->result = logic_variable(logic, NAME_REGISTER, target);
     block->call = call;
-    block->registers = arena_copy(encoder->arena, state->registers.items,
-                                  state->registers.count * sizeof(Word *));
+    block->registers =
+        arena_copy(encoder->arena, state->registers.items, state->registers.count * sizeof(Word *));
     encoder->work += state->registers.count / 8;
   }
   return true;

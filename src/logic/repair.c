@@ -1,6 +1,6 @@
 // Repair by formula (Bavishi, Pandey and Roy, 2016, after DirectFix). Each edit has a flag, and the
-// solver sets as few as make every goal pass. A passing test may be a goal too, or else a proof: then
-// each edited statement need only lead from that run's state to its next interpolant.
+// solver sets as few as make every goal pass. A passing test may be a goal too, or else a proof:
+// then each edited statement need only lead from that run's state to its next interpolant.
 #include "logic/encode.h"
 
 enum { GROWTH = 30, SPARE_WORK = 60000, MOST_ALIKE = 24 };

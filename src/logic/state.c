@@ -164,9 +164,9 @@ bool state_require(Encoder *encoder, State *state, const Term *condition, bool h
 }
 
 bool state_require_set(Encoder *encoder, State *state, const Word *word) {
-  return !word->unset || state_require(encoder, state,
-                                       term_not(&encoder->logic->terms, word->unset),
-                                       !word->is_unset);
+  return !word->unset ||
+         state_require(encoder, state, term_not(&encoder->logic->terms, word->unset),
+                       !word->is_unset);
 }
 
 bool state_pin(Encoder *encoder, State *state, const Word *word) {

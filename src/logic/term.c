@@ -218,7 +218,8 @@ static const Term *rebuild(Terms *terms, const Term *term, const Term *const *pa
 static const Term *substitute(Terms *terms, const Term *term, TermImage *image, void *context) {
   if (term->visit == terms->visit)
     return term->image;
-  const Term *result = term->kind == TERM_VARIABLE || term->kind == TERM_FLAG ? image(context, term) : term;
+  const Term *result =
+      term->kind == TERM_VARIABLE || term->kind == TERM_FLAG ? image(context, term) : term;
   const Term *parts[3] = {0};
   for (int index = 0; index < 3 && term->parts[index] && result; index++)
     if (!(parts[index] = substitute(terms, term->parts[index], image, context)))

@@ -114,9 +114,10 @@ json_t *report_json_locate(const Sources *sources, const LocateResult *result, b
   json_t *suspects = json_array();
   for (uint32_t index = 0; index < result->count; index++) {
     const Suspect *suspect = &result->suspects[index];
-    json_t *json = json_pack(
-        "{so si sf so}", "file", report_json_text(sources_file(sources, suspect->file)->path),
-        "line", suspect->line, "score", suspect->score, "reason", report_json_text(suspect->reason));
+    json_t *json = json_pack("{so si sf so}", "file",
+                             report_json_text(sources_file(sources, suspect->file)->path), "line",
+                             suspect->line, "score", suspect->score, "reason",
+                             report_json_text(suspect->reason));
     if (explains)
       add_explanation(json, result, suspect);
     json_array_append_new(suspects, json);

@@ -68,7 +68,7 @@ static Answer solve(Logic *logic, const Term *left, const Term *right) {
 typedef struct {
   Logic *logic;
   GHashTable *versions; // from a variable to the one that holds its present value
-  } Unrolling;
+} Unrolling;
 
 static const Term *present_version(void *context, const Term *variable) {
   Unrolling *unrolling = context;
@@ -106,7 +106,8 @@ static GHashTable *variables_of(Terms *terms, const Term *term) {
   return set;
 }
 
-static void check_cut(Logic *logic, const Term *before, const Term *interpolant, const Term *after) {
+static void check_cut(Logic *logic, const Term *before, const Term *interpolant,
+                      const Term *after) {
   Terms *terms = &logic->terms;
   assert_int_equal(solve(logic, before, terms->yes), ANSWER_YES);
   assert_int_equal(solve(logic, before, term_not(terms, interpolant)), ANSWER_NO);
@@ -197,14 +198,13 @@ static bool some_roadblock_says(const Subject *subject, const char *text) {
 
 static void interpolants_are_relational(void **state) {
   (void)state;
-  g_auto(Subject) subject =
-      subject_open("#include <stdio.h>\n"
-                   "int main(void) {\n"
-                   "  int feet, other_alt;\n"
-                   "  scanf(\"%d %d\", &feet, &other_alt);\n"
-                   "  int own_alt = feet + 10;\n"
-                   "  puts(own_alt < other_alt ? \"climb\" : \"descend\");\n"
-                   "}\n");
+  g_auto(Subject) subject = subject_open("#include <stdio.h>\n"
+                                         "int main(void) {\n"
+                                         "  int feet, other_alt;\n"
+                                         "  scanf(\"%d %d\", &feet, &other_alt);\n"
+                                         "  int own_alt = feet + 10;\n"
+                                         "  puts(own_alt < other_alt ? \"climb\" : \"descend\");\n"
+                                         "}\n");
   assert_true(logic_add_proof(subject.logic, passing_test(&subject, "300 700")));
   assert_true(some_roadblock_says(&subject, "own_alt < other_alt"));
 }
