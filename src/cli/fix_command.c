@@ -1,5 +1,6 @@
 // darn fix: what is the smallest change?
 #include "cli/fix_cli.h"
+#include "report/locate_report.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -142,7 +142,10 @@ static const char *tell_alone(const Corrector *corrector, const SiteStudy *site)
       tests[count++] = study->targets[target];
   return arena_printf(study->out, "%s%s, %s would pass%s%s",
                       study_suppose(study, site->alone.probe, site->alone.wanted),
-                      site->alone.change_count > 1 ? ", with other values later" : "",
+                      site->alone.change_count > 1 &&
+                              !study->probes->sites[site->alone.sites[0]].macro
+                          ? ", with other values later"
+                          : "",
                       study_name_tests(study, &study->targets[site->alone_target], 1),
                       count ? arena_printf(study->out, " (%s can be mended here too)",
                                            study_name_tests(study, tests, count))

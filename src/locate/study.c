@@ -120,11 +120,33 @@ static void count_coverage(Study *study) {
   }
 }
 
-static int shortest_first(const void *left, const void *right, void *context) {
-  const Covered *runs = context;
-  uint64_t first = runs[*(const uint32_t *)left].verdict.steps;
-  uint64_t second = runs[*(const uint32_t *)right].verdict.steps;
-  return (first > second) - (first < second);
+static void hash_branch(void *context, const Node *condition, bool holds) {
+  uint32_t *path = context;
+  *path = (*path ^ (2 * condition->id + holds)) * 16777619U;
+}
+
+// Steps do not show which side of an `&&` decided it. Branches do, but are slow to watch.
+static void refine_path(const Study *study, uint32_t test) {
+  const uint64_t most_steps = 2000;
+  const LocateRequest *request = study->request;
+  g_autoptr(GString) output = g_string_new(NULL);
+  Judging judging = study->judging;
+  judging.stop_early = true;
+  judging.observer = &(Observer){.context = &study->runs[test].path, .branch = hash_branch};
+  if (study->runs[test].verdict.steps <= most_steps)
+    suite_judge(request->vm, request->code, &request->suite->tests[test], &judging, output);
+}
+
+// Failing tests go by their length, and passing ones by how like the first target's it is.
+static int64_t remoteness(const Study *study, uint32_t test) {
+  uint64_t usual = study->passed[test] ? study->runs[study->targets[0]].verdict.steps : 0;
+  return llabs((int64_t)(study->runs[test].verdict.steps - usual));
+}
+
+static int nearest_first(const void *left, const void *right, void *study) {
+  int64_t difference =
+      remoteness(study, *(const uint32_t *)left) - remoteness(study, *(const uint32_t *)right);
+  return (difference > 0) - (difference < 0);
 }
 
 static uint32_t choose_tests(const Study *study, bool passed, uint32_t *chosen, uint32_t most) {
@@ -132,7 +154,7 @@ static uint32_t choose_tests(const Study *study, bool passed, uint32_t *chosen, 
   for (uint32_t test = 0; test < study->request->suite->count; test++)
     if (study->passed[test] == passed)
       g_array_append_val(tests, test);
-  g_array_sort_with_data(tests, shortest_first, study->runs);
+  g_array_sort_with_data(tests, nearest_first, (void *)study);
   uint32_t count = 0;
   for (int round = 0; round < (passed ? 1 : 2); round++) {
     for (guint index = 0; index < tests->len && count < most; index++) {
@@ -157,6 +179,8 @@ void study_start(Study *study) {
     return;
   list_lines(study);
   count_coverage(study);
+  for (uint32_t test = 0; test < count; test++)
+    refine_path(study, test);
   study->target_count = choose_tests(study, false, study->targets, MOST_TARGETS);
   study->witness_count = choose_tests(study, true, study->witnesses, MOST_WITNESSES);
 }

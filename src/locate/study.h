@@ -25,7 +25,7 @@ typedef struct {
   Covered *runs;   // by test, as far as the first wrong byte
   bool *passed;
   uint32_t failed_count;
-  // Tests that stand for the rest: short ones, and one for each path before any second.
+  // Tests that stand for the rest: one for each path, before any second.
   uint32_t target_count;
   uint32_t targets[MOST_TARGETS];
   uint32_t witness_count;
