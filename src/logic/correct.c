@@ -13,6 +13,7 @@ typedef struct {
   Logic *logic;
   uint32_t first_goal;
   uint32_t goal_count;
+  bool has_roadblocks;
   const Term *passes;
   bool is_partial;
   GArray *relaxations;
@@ -39,7 +40,7 @@ static bool query_open(Query *query, const Term *const *selectors, uint64_t spar
                        .goal = goal,
                        .selectors = selectors,
                        .relaxations = query->relaxations,
-                       .obstacles = query->obstacles,
+                       .obstacles = query->has_roadblocks ? query->obstacles : NULL,
                        .most_work = GROWTH * goal->work + spare_work};
     encode(&encoder);
     if (encoder.is_abandoned)
@@ -142,7 +143,7 @@ static void avoid_roadblocks(const Query *query, Arena *out, Z3_model *model,
 
 // ---- One statement ------------------------------------------------------------------------------
 
-static Answer solve_alone(const Query *query, Arena *out, Correction *correction) {
+static Answer solve(const Query *query, Arena *out, Correction *correction) {
   Logic *logic = query->logic;
   Z3_model model = NULL;
   logic_push(logic);
@@ -157,17 +158,23 @@ static Answer solve_alone(const Query *query, Arena *out, Correction *correction
   return answer;
 }
 
-Answer logic_correct(Logic *logic, Arena *out, uint32_t goal, uint32_t site,
-                     Correction *correction) {
+// With just the correction's own sites soft.
+static Answer correct(Logic *logic, Arena *out, uint32_t goal, Correction *correction) {
   g_autofree const Term **selectors = g_new0(const Term *, logic->probes->site_count);
-  selectors[site] = logic->terms.yes;
-  *correction = (Correction){.count = 1, .sites = {site}};
-  Query query = {.logic = logic, .first_goal = goal, .goal_count = 1};
+  for (uint32_t index = 0; index < correction->count; index++)
+    selectors[correction->sites[index]] = logic->terms.yes;
+  Query query = {.logic = logic, .first_goal = goal, .goal_count = 1, .has_roadblocks = true};
   Answer answer = !query_open(&query, selectors, SPARE_WORK) ? ANSWER_UNKNOWN
                   : query.passes == logic->terms.no          ? ANSWER_NO
-                                                             : solve_alone(&query, out, correction);
+                                                             : solve(&query, out, correction);
   query_close(&query);
   return answer == ANSWER_NO && query.is_partial ? ANSWER_UNKNOWN : answer;
+}
+
+Answer logic_correct(Logic *logic, Arena *out, uint32_t goal, uint32_t site,
+                     Correction *correction) {
+  *correction = (Correction){.count = 1, .sites = {site}};
+  return correct(logic, out, goal, correction);
 }
 
 // ---- Several statements -------------------------------------------------------------------------
@@ -181,11 +188,11 @@ typedef struct {
 } Sets;
 
 // Returns that not all of it is relaxed, which rules out its supersets too.
-static const Term *take_set(Sets *sets, Arena *out, Z3_model *model, GArray *corrections) {
+static const Term *take_set(Sets *sets, Z3_model model, GArray *corrections) {
   Logic *logic = sets->query.logic;
   Terms *terms = &logic->terms;
   g_autofree int64_t *is_relaxed = g_new(int64_t, sets->count);
-  logic_evaluate(logic, *model, sets->flags, sets->count, is_relaxed);
+  logic_evaluate(logic, model, sets->flags, sets->count, is_relaxed);
   Correction correction = {0};
   const Term *all = terms->yes;
   for (uint32_t index = 0; index < sets->count; index++) {
@@ -194,11 +201,7 @@ static const Term *take_set(Sets *sets, Arena *out, Z3_model *model, GArray *cor
       all = term_and(terms, all, sets->flags[index]);
     }
   }
-  if (confirm(&sets->query, *model, &correction)) {
-    logic_push(logic);
-    logic_assert(logic, all);
-    avoid_roadblocks(&sets->query, out, model, &correction);
-    logic_pop(logic);
+  if (confirm(&sets->query, model, &correction)) {
     g_array_append_val(corrections, correction);
     for (uint32_t index = 0; index < sets->count; index++)
       sets->is_named[index] |= is_relaxed[index];
@@ -207,7 +210,7 @@ static const Term *take_set(Sets *sets, Arena *out, Z3_model *model, GArray *cor
 }
 
 // Every set of this size is ruled out in turn, so that the larger ones are minimal.
-static bool find_sets(Sets *sets, Arena *out, uint32_t size, GArray *corrections) {
+static bool find_sets(Sets *sets, uint32_t size, GArray *corrections) {
   const uint32_t most_rounds = 60;
   Logic *logic = sets->query.logic;
   g_autoptr(GPtrArray) exclusions = g_ptr_array_new();
@@ -216,7 +219,7 @@ static bool find_sets(Sets *sets, Arena *out, uint32_t size, GArray *corrections
   logic_push(logic);
   logic_assert_at_most(logic, sets->flags, sets->count, size);
   while (exclusions->len < most_rounds && (answer = logic_check(logic, &model)) == ANSWER_YES) {
-    const Term *exclusion = take_set(sets, out, &model, corrections);
+    const Term *exclusion = take_set(sets, model, corrections);
     g_ptr_array_add(exclusions, (void *)exclusion);
     const Term *has_news = logic->terms.no;
     for (uint32_t index = 0; index < sets->count; index++)
@@ -251,9 +254,12 @@ bool logic_correct_together(Logic *logic, Arena *out, const bool *soft, GArray *
     logic_push(logic);
     logic_assert(logic, sets.query.passes);
     for (uint32_t size = 2; size <= LOGIC_LARGEST_SET && is_complete; size++)
-      is_complete = find_sets(&sets, out, size, corrections);
+      is_complete = find_sets(&sets, size, corrections);
     logic_pop(logic);
   }
   query_close(&sets.query);
+  // Roadblocks would swamp the formula above, so each set meets them alone, on the first goal.
+  for (guint index = 0; index < corrections->len && logic->proofs->len; index++)
+    correct(logic, out, 0, &g_array_index(corrections, Correction, index));
   return is_complete;
 }

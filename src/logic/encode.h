@@ -159,7 +159,7 @@ typedef struct {
   const Term *const *selectors; // by site, for MODE_RELAXED; NULL for a hard one
   Proof *proof;                 // to make, or to summarise by
   GArray *relaxations;
-  GArray *obstacles;
+  GArray *obstacles; // or NULL
   // Found.
   const Term *passes; // for MODE_SUMMARIES, that the proof still holds
   bool is_partial;

@@ -101,8 +101,8 @@ typedef struct {
 // Whether one site can mend one goal. Goals count from 0, in the order of their adding.
 Answer logic_correct(Logic *logic, Arena *out, uint32_t goal, uint32_t site,
                      Correction *correction);
-// Appends minimal Corrections of two and then three of the `soft` sites that mend every goal. Of
-// the threes it lists only those that name a new site. False if the search was cut short.
+// Fills `corrections` with minimal ones of two and then three of the `soft` sites that mend every
+// goal. Of the threes it lists only those that name a new site. False if the search was cut short.
 bool logic_correct_together(Logic *logic, Arena *out, const bool *soft, GArray *corrections);
 
 // ---- Repair -------------------------------------------------------------------------------------

@@ -13,7 +13,7 @@ static void add_obstacles(Encoder *encoder, State *state, const Call *call, cons
   Terms *terms = &encoder->logic->terms;
   const GPtrArray *blocks = g_hash_table_lookup(encoder->logic->roadblocks, probe);
   const Word *written = words_get(state->registers, target);
-  for (guint index = 0; blocks && index < blocks->len; index++) {
+  for (guint index = 0; encoder->obstacles && blocks && index < blocks->len; index++) {
     const Block *block = blocks->pdata[index];
     if (block->call->context != call->context || encoder->obstacles->len >= MOST_OBSTACLES)
       continue;
