@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SAMPLE = 64, FIRST_NEGATIVES = 24, MOST_ROUNDS = 12, SAMPLE_BUDGET = 1 << 16 };
+enum { SAMPLE = 64, FIRST_NEGATIVES = 24, MOST_ROUNDS = 12, SAMPLE_BUDGET = 1 << 14 };
 
 typedef struct {
   uint32_t count;

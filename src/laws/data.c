@@ -49,7 +49,27 @@ static List index_diagonal(Arena *out, const RowSet *set, uint32_t first, uint32
   return keep_list(out, rows, count);
 }
 
+static void index_grid(Data *data, Table *table) {
+  uint64_t size = 1;
+  for (uint32_t i = table->arity; i--;) {
+    table->strides[i] = size;
+    size *= data->sorts[table->sorts[i]].count;
+    if (table->arity > 1 && size > 8 * (uint64_t)table->rows.count + (1 << 16))
+      return;
+  }
+  ValueId *grid = memset(ARENA_ARRAY(data->arena, ValueId, size), 0xff, size * sizeof *grid);
+  for (uint32_t row = 0; row < table->rows.count; row++) {
+    const ValueId *cells = row_at(&table->rows, row);
+    size_t at = 0;
+    for (uint32_t i = 0; i < table->arity; i++)
+      at += (size_t)cells[i] * table->strides[i];
+    grid[at] = cells[table->arity];
+  }
+  table->grid = grid;
+}
+
 static void index_table(Data *data, Table *table) {
+  index_grid(data, table);
   for (uint32_t i = 0; i <= table->arity; i++) {
     table->columns[i] =
         index_column(data->arena, &table->rows, i, data->sorts[table->sorts[i]].count);

@@ -142,6 +142,9 @@ typedef struct {
   uint32_t arity;
   uint8_t sorts[MOST_WIDTH];
   RowSet rows; // defined calls only, shuffled so that any stretch is a fair sample
+  // Where most combinations of arguments have rows: the result of each, in place of a hash.
+  const ValueId *grid;
+  uint32_t strides[MOST_ARITY];
   Column columns[MOST_WIDTH];
   List diagonals[MOST_WIDTH][MOST_WIDTH]; // [i][j], j < i: the rows whose two cells are equal
 } Table;

@@ -6,6 +6,7 @@
 
 enum {
   GLANCE_ROWS = 512,
+  AMPLE_SUPPORT = 10000,
   MOST_GUARDED_CALLS = 3,
 };
 
@@ -16,6 +17,11 @@ static const double accident = 1e-4;
 
 typedef enum { VERDICT_REFUTED, VERDICT_HOLDS, VERDICT_FOLLOWS } Verdict;
 
+static bool is_slight(Judge *judge, const Law *law, uint64_t least) {
+  Asking asking = {.most = least, .budget = judge->patience};
+  return evidence_for(&judge->evaluator, law, asking) < least;
+}
+
 // Most candidates fall to the first few rows. Of the rest, most follow from what is known, and a
 // proof is cheaper than a pass over many rows.
 static Verdict examine(Judge *judge, const Law *law) {
@@ -25,6 +31,8 @@ static Verdict examine(Judge *judge, const Law *law) {
     return VERDICT_REFUTED;
   if (!evaluator->gave_up)
     return VERDICT_HOLDS;
+  if (judge->patience && is_slight(judge, law, 1))
+    return VERDICT_REFUTED;
   if (judge->theory && theory_proves(judge->theory, law))
     return VERDICT_FOLLOWS;
   evaluator->gave_up = false;
@@ -76,9 +84,15 @@ static bool is_readable(const Judge *judge, const Law *law) {
 static bool is_convincing(Judge *judge, const Law *law) {
   Evaluator *evaluator = &judge->evaluator;
   uint64_t least = least_support(evaluator->data, law, LEAST_SUPPORT);
-  return is_readable(judge, law) &&
+  return is_readable(judge, law) && !is_slight(judge, law, judge->patience ? 1 : least) &&
          evidence_for(evaluator, law, (Asking){.most = least}) == least &&
          evidence_is_varied(evaluator, law) && !theory_proves(judge->theory, law);
+}
+
+// Only above the exhaustive size may a law be tried on part of a vast join.
+static void begin(Judge *judge, const Law *law) {
+  judge->evaluator.may_thin = law_size(law) > judge->size;
+  judge->evaluator.has_thinned = judge->evaluator.gave_up = false;
 }
 
 static void keep(Judge *judge, Law law) {
@@ -87,7 +101,9 @@ static void keep(Judge *judge, Law law) {
     return;
   evaluator->gave_up = false;
   law.support = evidence_for(evaluator, &law, (Asking){0});
-  if (judge->theory && pow(base_rate(evaluator, &law), (double)law.support) > accident)
+  law.is_sampled = evaluator->has_thinned;
+  if (judge->theory && law.support < AMPLE_SUPPORT &&
+      pow(base_rate(evaluator, &law), (double)law.support) > accident)
     return;
   if (law.support && !evaluator->gave_up) {
     law = law_canonical(&law);
@@ -104,6 +120,8 @@ static bool try_guard(Judge *judge, Law law) {
 }
 
 static void rescue_equation(Judge *judge, Law law) {
+  if (judge->theory && is_slight(judge, &law, judge->patience ? 1 : LEAST_SUPPORT))
+    return;
   uint32_t most_calls = judge->theory && law.atom_count == 1 ? 2 : MOST_GUARDED_CALLS;
   if (law_call_count(&law) <= most_calls && try_guard(judge, law))
     return;
@@ -158,6 +176,7 @@ static void judge_relation(Judge *judge, const Law *candidate) {
 }
 
 void judge_candidate(Judge *judge, const Law *candidate) {
+  begin(judge, candidate);
   if (candidate->atom_count == 1 && !(law_arguments(candidate) >> candidate->atoms[0].result & 1))
     judge_lone_result(judge, candidate);
   else if (law_is_equation(candidate))
@@ -190,7 +209,7 @@ static bool guard_known(Evaluator *evaluator, Law *law) {
 void judge_known(Judge *judge, const Known *known) {
   Evaluator *evaluator = &judge->evaluator;
   Law law = known->law;
-  evaluator->gave_up = false;
+  begin(judge, &law);
   if (evidence_against(evaluator, &law, (Asking){.most = 1}) &&
       !(known->may_need_guard && guard_known(evaluator, &law))) {
     if (near_test(evaluator, &law))
@@ -198,6 +217,7 @@ void judge_known(Judge *judge, const Known *known) {
     return;
   }
   law.support = evidence_for(evaluator, &law, (Asking){0});
+  law.is_sampled = evaluator->has_thinned;
   uint64_t least = judge->theory ? least_support(evaluator->data, &law, known->least_support) : 1;
   if (law.support >= least && !evaluator->gave_up &&
       (!judge->theory || is_well_tried(evaluator, &law)))
@@ -219,6 +239,7 @@ static bool is_rearrangement(const Law *law) {
 }
 
 void judge_equation(Judge *judge, const Law *equation) {
+  begin(judge, equation);
   if ((!judge->theory || is_rearrangement(equation)) && examine(judge, equation) == VERDICT_HOLDS)
     keep(judge, *equation);
 }

@@ -56,6 +56,7 @@ typedef struct Law {
   uint8_t variable_count;
   uint8_t guard_count;
   bool is_equivalence;
+  bool is_sampled; // it was tried on part of the assignments only
   Guard guards[MOST_GUARDS];
   uint64_t support;
   uint64_t breaks; // 0 but for a near law or a check
@@ -162,6 +163,9 @@ typedef struct {
   const Data *data;
   const Deadline *deadline;
   bool gave_up; // a query ran out of budget or time; whoever cares clears it
+                // Lets a join of millions of rows take only a few partners for each outermost row.
+  bool may_thin;
+  bool has_thinned;
   struct Memo *memo;
   uint32_t generation;
 } Evaluator;
@@ -256,6 +260,7 @@ typedef struct {
   Evaluator evaluator;
   const Theory *theory; // what the short list has so far; NULL when all laws are wanted
   uint32_t size;        // the most that is searched whole
+  uint64_t patience;    // rows in which support must begin to show; 0 for no limit
   GArray *found;        // of Law
 } Judge;
 

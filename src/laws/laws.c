@@ -35,6 +35,7 @@ static LawStatement state(Arena *out, const Subject *subject, Evaluator *evaluat
                           const Law *law) {
   LawStatement statement = spell_law(out, evaluator->data, law);
   statement.law = arena_copy(out, law, sizeof *law);
+  evaluator->may_thin = law->is_sampled;
   evidence_describe(out, evaluator, law, subject->options->explain, &statement);
   return statement;
 }
@@ -54,6 +55,7 @@ static uint32_t recount(const Data *data, GArray *laws, const Deadline *deadline
   for (uint32_t i = 0; i < laws->len; i++) {
     Law law = g_array_index(laws, Law, i);
     evaluator.gave_up = false;
+    evaluator.may_thin = law.is_sampled;
     bool is_refuted = evidence_against(&evaluator, &law, (Asking){.most = 1});
     bool stands = law.breaks ? near_test(&evaluator, &law) : !is_refuted;
     if (!is_refuted)

@@ -56,6 +56,7 @@ typedef struct {
   const char *name; // "commutative", or NULL
   uint32_t size;
   uint64_t support;
+  bool is_sampled; // the counts are of part of the assignments
   uint64_t breaks;
   const LawExample *counterexample; // the smallest; NULL unless it breaks
   uint32_t example_count;

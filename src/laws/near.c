@@ -120,6 +120,7 @@ bool near_test(Evaluator *evaluator, Law *law) {
   uint64_t support = breaks && breaks < MOST_BREAKS ? evidence_for(evaluator, law, (Asking){0}) : 0;
   if (!support || support < NEAR_RATIO * breaks || evaluator->gave_up)
     return false;
+  law->is_sampled = evaluator->has_thinned;
   law->support = support;
   law->breaks = breaks;
   return true;

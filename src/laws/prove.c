@@ -145,20 +145,48 @@ static Rule make_rule(const Data *data, const Law *law) {
   return rule;
 }
 
+// Rows such as `upper("") = ""` are too slight to print, but other laws follow from them.
+static void add_rows_of_constants(Theory *theory, uint8_t function) {
+  const Table *table = &theory->data->tables[function];
+  const Sort *from = &theory->data->sorts[table->sorts[0]];
+  const Sort *to = &theory->data->sorts[table->sorts[1]];
+  for (Constant argument = 0; argument < CONSTANT_COUNT; argument++) {
+    ValueId value = row_result(&table->rows, &from->constants[argument]);
+    for (Constant result = 0; value != NO_VALUE && result < CONSTANT_COUNT; result++) {
+      if (to->constants[result] != value)
+        continue;
+      Law law = {.atoms = {{{2, {function, VARIABLE}}, 1, true}},
+                 .sorts = {table->sorts[0], table->sorts[1]},
+                 .atom_count = 1,
+                 .variable_count = 2,
+                 .guard_count = 2,
+                 .guards = {guard_constant(0, argument), guard_constant(1, result)}};
+      Rule rule = make_rule(theory->data, &law);
+      rule.law = UINT32_MAX;
+      rule.trigger_count = rule.count;
+      g_array_append_val(theory->rules, rule);
+    }
+  }
+}
+
+void theory_clear(Theory *theory) {
+  theory->law_count = 0;
+  g_array_set_size(theory->rules, 0);
+  for (uint32_t i = 0; i < theory->data->table_count; i++)
+    if (theory->data->tables[i].arity == 1)
+      add_rows_of_constants(theory, i);
+}
+
 Theory *theory_new(const Data *data) {
   Theory *theory = g_new(Theory, 1);
   *theory = (Theory){data, 0, g_array_new(false, false, sizeof(Rule))};
+  theory_clear(theory);
   return theory;
 }
 
 void theory_free(Theory *theory) {
   g_array_unref(theory->rules);
   g_free(theory);
-}
-
-void theory_clear(Theory *theory) {
-  theory->law_count = 0;
-  g_array_set_size(theory->rules, 0);
 }
 
 static bool has_converse(const Law *law) {

@@ -5,7 +5,14 @@
 
 #include <math.h>
 
-enum { MEMO_BITS = 16, CLOCK_ROWS = 1 << 16, SAMPLE_SIZE = 64, UNREMEMBERED_ROWS = 4 };
+enum {
+  MEMO_BITS = 16,
+  CLOCK_ROWS = 1 << 16,
+  SAMPLE_SIZE = 64,
+  UNREMEMBERED_ROWS = 4,
+  MOST_EXACT_ROWS = 2000000,
+  THINNED_ROWS = 200000,
+};
 
 typedef uint32_t Slots;
 
@@ -41,7 +48,11 @@ typedef struct {
   uint64_t found;
   uint64_t looked;
   uint64_t next_pause;
-  uint64_t quota_end; // for a sample: the count at which to move to the next outermost row
+  double expected; // rows to look at
+  bool is_thinned;
+  // For a sample or a thinned join: the counts at which to move to the next outermost row.
+  uint64_t found_end;
+  uint64_t looked_end;
   bool is_done;
 } Join;
 
@@ -132,6 +143,7 @@ static void plan_calls(Join *join, Slots *bound) {
       }
     }
     left &= ~(1U << chosen);
+    join->expected *= MAX(least, 1);
     add_step(join, best, bound);
   }
 }
@@ -187,20 +199,9 @@ static void pause_join(Join *join) {
   join->next_pause = budget ? MIN(budget, join->looked + CLOCK_ROWS) : join->looked + CLOCK_ROWS;
 }
 
-static inline bool take_row(Join *join, const Step *step, uint32_t row) {
-  ValueId *values = join->values;
-  if (!step->table) {
-    values[step->slots[0]] = row;
-  } else {
-    const ValueId *cells = row_at(&step->table->rows, row);
-    for (uint32_t i = 0; i < step->width; i++) {
-      if (!(step->tested >> i & 1))
-        values[step->slots[i]] = cells[i];
-      else if (values[step->slots[i]] != cells[i])
-        return false;
-    }
-  }
+static inline bool passes_tests(const Join *join, const Step *step) {
   const Query *query = join->query;
+  const ValueId *values = join->values;
   if (step->tests_inequality && values[query->unequal[0]] == values[query->unequal[1]])
     return false;
   for (uint32_t i = 0; step->guards >> i; i++)
@@ -210,12 +211,33 @@ static inline bool take_row(Join *join, const Step *step, uint32_t row) {
   return true;
 }
 
-static bool look_up(Join *join, const Step *step) {
+static inline bool take_cell(Join *join, const Step *step, uint32_t column, ValueId cell) {
+  if (step->tested >> column & 1)
+    return join->values[step->slots[column]] == cell;
+  join->values[step->slots[column]] = cell;
+  return true;
+}
+
+static inline bool take_row(Join *join, const Step *step, uint32_t row) {
+  if (!step->table)
+    join->values[step->slots[0]] = row;
+  for (uint32_t i = 0; i < step->width; i++)
+    if (!take_cell(join, step, i, row_at(&step->table->rows, row)[i]))
+      return false;
+  return passes_tests(join, step);
+}
+
+static inline bool look_up(Join *join, const Step *step) {
+  const Table *table = step->table;
   ValueId arguments[MOST_ARITY];
-  for (uint32_t i = 0; i + 1 < step->width; i++)
+  size_t at = 0;
+  for (uint32_t i = 0; i < table->arity; i++) {
     arguments[i] = join->values[step->slots[i]];
-  uint32_t row = row_find(&step->table->rows, arguments);
-  return row != NO_ROW && take_row(join, step, row);
+    at += (size_t)arguments[i] * table->strides[i];
+  }
+  ValueId result = table->grid ? table->grid[at] : row_result(&table->rows, arguments);
+  return result != NO_VALUE && take_cell(join, step, table->arity, result) &&
+         passes_tests(join, step);
 }
 
 static List shortest_rows(const Join *join, const Step *step) {
@@ -229,20 +251,30 @@ static List shortest_rows(const Join *join, const Step *step) {
   return rows;
 }
 
+// False where the current outermost row has had its share.
+static inline bool has_share(Join *join, uint32_t depth, uint32_t row_count) {
+  if (!depth) {
+    if (join->asking->is_sample)
+      join->found_end = join->found + 1 + SAMPLE_SIZE / row_count;
+    if (join->is_thinned)
+      join->looked_end = join->looked + 1 + THINNED_ROWS / row_count;
+    return true;
+  }
+  join->evaluator->has_thinned |= join->looked > join->looked_end;
+  return join->found < join->found_end && join->looked <= join->looked_end;
+}
+
 static void scan(Join *join, uint32_t depth, List rows) {
-  const Step *step = &join->steps[depth];
-  bool is_sample = join->asking->is_sample;
-  uint32_t at = is_sample && depth && rows.count ? join->found * 2654435761U % rows.count : 0;
-  for (uint32_t i = 0; i < rows.count && !join->is_done;
-       i++, at = at + 1 < rows.count ? at + 1 : 0) {
+  bool is_partial = depth && rows.count && (join->asking->is_sample || join->is_thinned);
+  uint32_t at = is_partial ? (uint32_t)(join->looked * 2654435761U) % rows.count : 0;
+  for (uint32_t i = 0; i < rows.count && !join->is_done; i++) {
     if (++join->looked >= join->next_pause)
       pause_join(join);
-    if (is_sample && !depth)
-      join->quota_end = join->found + 1 + SAMPLE_SIZE / rows.count;
-    else if (join->found >= join->quota_end)
+    if (!has_share(join, depth, rows.count))
       return;
-    if (take_row(join, step, rows.items ? rows.items[at] : at))
+    if (take_row(join, &join->steps[depth], rows.items ? rows.items[at] : at))
       descend(join, depth + 1);
+    at = at + 1 < rows.count ? at + 1 : 0;
   }
 }
 
@@ -281,7 +313,7 @@ static void descend(Join *join, uint32_t depth) {
   }
   const Step *step = &join->steps[depth];
   List rows = shortest_rows(join, step);
-  if (step->is_remembered && rows.count > UNREMEMBERED_ROWS)
+  if (step->is_remembered && !join->is_thinned && rows.count > UNREMEMBERED_ROWS)
     scan_or_recall(join, depth, rows);
   else
     scan(join, depth, rows);
@@ -296,12 +328,15 @@ uint64_t query_count(Evaluator *evaluator, const Query *query, const Asking *ask
   join.step_count = join.values[MOST_SLOTS] = 0;
   join.found = join.looked = 0;
   join.next_pause = asking->budget ? MIN(asking->budget, CLOCK_ROWS) : CLOCK_ROWS;
-  join.quota_end = UINT64_MAX;
+  join.found_end = join.looked_end = UINT64_MAX;
+  join.expected = 1;
   join.is_done = false;
   evaluator->generation += MOST_SLOTS;
   if (!evaluator->generation)
     memset(evaluator->memo, 0, sizeof(Memo) << MEMO_BITS);
-  if (plan(&join))
-    descend(&join, 0);
+  if (!plan(&join))
+    return 0;
+  join.is_thinned = evaluator->may_thin && join.expected > MOST_EXACT_ROWS;
+  descend(&join, 0);
   return asking->most ? MIN(join.found, asking->most) : join.found;
 }

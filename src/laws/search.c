@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { LARGE_TABLE = 10000, PATIENCE = 2048 };
+
 typedef struct {
   const Data *data;
   const LawsOptions *options;
@@ -100,6 +102,15 @@ static void accept(Search *search, GArray *found) {
   }
 }
 
+// In large tables, a law that thousands of random rows do not touch has too little support for the
+// short list, and most candidates are like that.
+static uint64_t patience(const Search *search) {
+  for (uint32_t i = 0; search->theory && i < search->data->table_count; i++)
+    if (search->data->tables[i].rows.count > LARGE_TABLE)
+      return PATIENCE;
+  return 0;
+}
+
 static void run_stage(Search *search) {
   uint32_t count = MAX(1, search->options->jobs);
   g_autofree Worker *workers = g_new0(Worker, count);
@@ -108,7 +119,7 @@ static void run_stage(Search *search) {
     workers[i].search = search;
     workers[i].judge =
         (Judge){evaluator_new(search->data, search->options->deadline), search->theory,
-                search->options->size, g_array_new(false, false, sizeof(Law))};
+                search->options->size, patience(search), g_array_new(false, false, sizeof(Law))};
     if (i)
       workers[i].thread = g_thread_try_new("laws", work, &workers[i], NULL);
   }

@@ -134,6 +134,7 @@ LawStatement spell_law(Arena *out, const Data *data, const Law *law) {
                             .name = law->name,
                             .size = law_size(law),
                             .support = law->support,
+                            .is_sampled = law->is_sampled,
                             .breaks = law->breaks};
   statement.left = spell_side(out, data, law, &names, false, text);
   if (statement.left[0])

@@ -17,7 +17,7 @@ static void draw_example(Report *report, const char *label, const LawExample *ex
 }
 
 static void draw_law(Report *report, const LawStatement *law) {
-  report_print(report, STYLE_FAINT, "%7" PRIu64 "  ", law->support);
+  report_print(report, STYLE_FAINT, "%7" PRIu64 "%c ", law->support, law->is_sampled ? '+' : ' ');
   report_print(report, law->breaks ? STYLE_BAD : STYLE_PLAIN, "%s", law->text);
   if (law->name)
     report_print(report, STYLE_NOTE, "  (%s)", law->name);
@@ -67,8 +67,14 @@ static void draw_discovery(Report *report, const Laws *laws) {
   draw_subject(report, laws);
   if (laws->count)
     report_print(report, STYLE_STRONG, "\nSupport  Law\n");
-  for (uint32_t i = 0; i < laws->count; i++)
+  bool has_sampled = false;
+  for (uint32_t i = 0; i < laws->count; i++) {
     draw_law(report, &laws->laws[i]);
+    has_sampled |= laws->laws[i].is_sampled;
+  }
+  if (has_sampled)
+    report_print(report, STYLE_FAINT,
+                 "%7s+ tried on a sample of its cases; --check tries them all.\n", "");
   if (laws->further_count)
     report_print(report, STYLE_FAINT, "%9s%u more rank lower; --top %u shows them.\n", "",
                  laws->further_count, laws->count + laws->further_count);
@@ -113,6 +119,8 @@ static json_t *json_of_law(const LawStatement *law) {
                 json_of_list(law->left), "relation", law->is_equivalence ? "<=>" : "=>", "right",
                 json_of_list(law->right), "support", (json_int_t)law->support, "size", law->size,
                 "text", report_json_text(law->text), "name", law->name);
+  if (law->is_sampled)
+    json_object_set_new(object, "sampled", json_true());
   if (law->breaks)
     json_object_set_new(object, "breaks", json_integer((json_int_t)law->breaks));
   if (law->counterexample)
