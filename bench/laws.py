@@ -103,7 +103,9 @@ def errors(darn: str, scratch: Path) -> None:
                 missed = len(named - {law["text"] for law in answer["laws"]})
                 counts.append((len(answer["laws"]), spurious, missed))
             printed, wrong, lost = map(statistics.mean, zip(*counts))
-            print(f"{name} {rows}: {printed} printed, {wrong} spurious, {lost} of {len(named)} missed")
+            print(
+                f"{name} {rows}: {printed} printed, {wrong} spurious, {lost} of {len(named)} missed"
+            )
 
 
 if __name__ == "__main__":

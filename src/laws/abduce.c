@@ -5,7 +5,13 @@
 
 #include <string.h>
 
-enum { SAMPLE = 64, FIRST_NEGATIVES = 24, MOST_ROUNDS = 12, SAMPLE_BUDGET = 1 << 14 };
+enum {
+  SAMPLE = 64,
+  FIRST_NEGATIVES = 24,
+  MOST_ROUNDS = 12,
+  SAMPLE_BUDGET = 1 << 14,
+  CHECK_BUDGET = 1 << 22,
+};
 
 typedef struct {
   uint32_t count;
@@ -46,11 +52,13 @@ static bool is_worth_trying(const Guard *guard) {
 }
 
 static void list_literals(const Data *data, const Law *law, const Sample *positives, uint32_t least,
-                          GArray *literals) {
+                          Variables allowed, GArray *literals) {
   g_autoptr(GArray) guards = g_array_sized_new(false, false, sizeof(Guard), 64);
   guard_list(data, law, false, guards);
   for (uint32_t i = 0; i < guards->len; i++) {
     Guard guard = g_array_index(guards, Guard, i);
+    if (guard_variables(&guard) & ~allowed)
+      continue;
     uint64_t by_truth[3] = {0};
     for (uint32_t at = 0; at < positives->count; at++)
       by_truth[guard_test(data, law, &guard, positives->values[at])] |= 1ULL << at;
@@ -75,8 +83,8 @@ static void note_negatives(const Data *data, const Law *law, const Sample *negat
 
 // Whether two variables are equal in all the kept assignments. The guard is then `x = y` in
 // disguise, as `x <= y and y <= x` is.
-static bool is_instance(const Law *law, const Sample *positives, uint64_t kept) {
-  Variables free = law_arguments(law) | law_pinned(law);
+static bool is_instance(const Law *law, const Sample *positives, uint64_t kept, Variables guarded) {
+  Variables free = law_arguments(law) | law_pinned(law) | guarded;
   for (uint32_t i = 0; i < law->variable_count; i++) {
     for (uint32_t j = 0; j < i; j++) {
       if (law->sorts[i] != law->sorts[j] || !(free >> i & free >> j & 1))
@@ -100,7 +108,7 @@ static bool choose(const GArray *literals, const Sample *positives, uint32_t lea
   uint32_t best = least - 1;
   for (uint32_t i = 0; i < literals->len; i++) {
     if (!all[i].negatives && bit_count(all[i].positives) > best &&
-        !is_instance(&bare, positives, all[i].positives)) {
+        !is_instance(&bare, positives, all[i].positives, guard_variables(&all[i].guard))) {
       best = bit_count(all[i].positives);
       law->guards[first] = all[i].guard;
       law->guard_count = first + 1;
@@ -111,7 +119,8 @@ static bool choose(const GArray *literals, const Sample *positives, uint32_t lea
     for (uint32_t j = i + 1; j < literals->len && bit_count(all[i].positives) > best; j++) {
       uint64_t kept = all[i].positives & all[j].positives;
       if (all[i].negatives & all[j].negatives || bit_count(kept) <= best ||
-          is_instance(&bare, positives, kept))
+          is_instance(&bare, positives, kept,
+                      guard_variables(&all[i].guard) | guard_variables(&all[j].guard)))
         continue;
       best = bit_count(kept);
       law->guards[0] = all[i].guard;
@@ -122,7 +131,8 @@ static bool choose(const GArray *literals, const Sample *positives, uint32_t lea
   return law->guard_count > first;
 }
 
-bool abduce(Evaluator *evaluator, Law *law, uint32_t least, double share) {
+bool abduce(Evaluator *evaluator, Law *law, bool is_strict) {
+  uint32_t least = is_strict ? LEAST_SUPPORT : 1;
   const Data *data = evaluator->data;
   Sample positives;
   Sample negatives;
@@ -130,9 +140,10 @@ bool abduce(Evaluator *evaluator, Law *law, uint32_t least, double share) {
   take_sample(evaluator, law, true, SAMPLE, &positives);
   if (positives.count < least)
     return false;
-  least = MAX(least, share * positives.count);
+  least = is_strict ? MAX(least, positives.count / 2) : least;
+  Variables allowed = is_strict ? law_arguments(law) : UINT32_MAX;
   g_autoptr(GArray) literals = g_array_sized_new(false, false, sizeof(Literal), 64);
-  list_literals(data, law, &positives, least, literals);
+  list_literals(data, law, &positives, least, allowed, literals);
   if (!literals->len)
     return false;
   take_sample(evaluator, law, false, FIRST_NEGATIVES, &negatives);
@@ -143,7 +154,7 @@ bool abduce(Evaluator *evaluator, Law *law, uint32_t least, double share) {
     if (!choose(literals, &positives, least, &guarded))
       return false;
     evaluator->gave_up = false;
-    Asking asking = {.most = 3, .visit = add_to_sample, .context = &negatives, .is_sample = true};
+    Asking asking = {3, CHECK_BUDGET, add_to_sample, &negatives, true};
     if (!evidence_against(evaluator, &guarded, asking)) {
       *law = guarded;
       return !evaluator->gave_up;

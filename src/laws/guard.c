@@ -6,6 +6,13 @@
 // Even with no tolerance, a period of 0.1 must survive binary arithmetic.
 static const double rounding = 1e-12;
 
+Variables guard_variables(const Guard *guard) {
+  Variables variables = 0;
+  for (uint32_t i = 0; i < guard->count; i++)
+    variables |= 1U << guard->operands[i];
+  return variables;
+}
+
 Guard guard_constant(uint8_t variable, Constant constant) {
   return (Guard){.kind = GUARD_CONSTANT, .detail = constant, .count = 1, .operands = {variable}};
 }

@@ -10,8 +10,6 @@ enum {
   MOST_GUARDED_CALLS = 3,
 };
 
-// A guard on the short list must explain this share of the cases where the law holds.
-static const double guarded_share = 0.5;
 // The chance below which agreement is taken to be no accident.
 static const double accident = 1e-4;
 
@@ -112,8 +110,7 @@ static void keep(Judge *judge, Law law) {
 }
 
 static bool try_guard(Judge *judge, Law law) {
-  bool is_short = judge->theory;
-  if (!abduce(&judge->evaluator, &law, is_short ? LEAST_SUPPORT : 1, is_short ? guarded_share : 0))
+  if (!abduce(&judge->evaluator, &law, judge->theory != NULL))
     return false;
   keep(judge, law);
   return true;
@@ -198,8 +195,8 @@ static bool guard_known(Evaluator *evaluator, Law *law) {
   guarded.guards[guarded.guard_count++] = guard_natural(evaluator->data, law, false);
   if (guarded.guards[0].count < 2 || evidence_against(evaluator, &guarded, (Asking){.most = 1})) {
     guarded = *law;
-    if (law->atom_count > 1 || !abduce(evaluator, &guarded, LEAST_SUPPORT, guarded_share / 2) ||
-        guarded.guard_count > 1 || guarded.guards[0].kind == GUARD_CALL || law_pinned(&guarded))
+    if (law->atom_count > 1 || !abduce(evaluator, &guarded, true) || guarded.guard_count > 1 ||
+        guarded.guards[0].kind == GUARD_CALL || law_pinned(&guarded))
       return false;
   }
   *law = guarded;

@@ -62,8 +62,7 @@ bool law_is_equation(const Law *law) {
     return law->atom_count == 1;
   Variables used = law_arguments(law);
   for (uint32_t i = 0; i < law->guard_count; i++)
-    for (uint32_t j = 0; j < law->guards[i].count; j++)
-      used |= 1U << law->guards[i].operands[j];
+    used |= guard_variables(&law->guards[i]);
   return atoms[0].is_right != atoms[1].is_right && atoms[0].result == atoms[1].result &&
          !(used >> atoms[0].result & 1);
 }

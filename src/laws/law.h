@@ -112,6 +112,7 @@ typedef enum { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
 static inline bool guard_pins(const Guard *guard) {
   return guard->kind == GUARD_CONSTANT && !guard->is_negated;
 }
+Variables guard_variables(const Guard *guard);
 Guard guard_constant(uint8_t variable, Constant constant);
 // Over the law's arguments that may be negative, of which there may be none.
 Guard guard_natural(const Data *data, const Law *law, bool is_lenient);
@@ -195,9 +196,11 @@ const char *sql_of_queries(Arena *out, const Data *data, const Query *queries, u
 
 // ---- abduce.c -----------------------------------------------------------------------------------
 
-// Adds to the law's guards the ones that exclude all negative evidence and keep the most positive,
-// at least `least` assignments and the given share of it.
-bool abduce(Evaluator *evaluator, Law *law, uint32_t least, double share);
+enum { LEAST_SUPPORT = 8 };
+
+// Adds to the law's guards the ones that exclude all negative evidence and keep the most positive.
+// Strict ones speak only of arguments, and keep LEAST_SUPPORT and half of the positive evidence.
+bool abduce(Evaluator *evaluator, Law *law, bool is_strict);
 
 // ---- near.c -------------------------------------------------------------------------------------
 
@@ -252,8 +255,6 @@ bool theory_proves(const Theory *theory, const Law *law);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Theory, theory_free)
 
 // ---- judge.c and search.c -----------------------------------------------------------------------
-
-enum { LEAST_SUPPORT = 8 };
 
 // One for each thread.
 typedef struct {

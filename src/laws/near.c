@@ -9,6 +9,7 @@ enum {
   ROWS_FOR_ONE_MORE = 2000,
 
   VOTES = 256,
+  GLANCE_ROWS = 4096,
 };
 
 // The rows that one counterexample uses, each as its function and its number.
@@ -108,8 +109,12 @@ static bool is_lopsided(Evaluator *evaluator, const Law *law) {
 }
 
 bool near_test(Evaluator *evaluator, Law *law) {
+  // Most laws break so often that a glance shows it, or else a sample.
+  uint64_t early = evidence_against(evaluator, law, (Asking){.most = 16, .budget = GLANCE_ROWS});
+  if (evidence_for(evaluator, law, (Asking){.most = 4 * early + 1, .budget = GLANCE_ROWS}) <=
+      4 * early)
+    return false;
   evaluator->gave_up = false;
-  // Most laws break so often that a sample shows it.
   Asking sample = {.most = 8 * few_rows(evaluator->data, law), .is_sample = true};
   uint64_t breaks = count_explained_breaks(evaluator, law, sample);
   if (!breaks ||

@@ -4,7 +4,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { PERIOD_ROWS = 200, PERIOD_PARTNERS = 2000, PERIOD_TRIES = 64, PERIOD_SUPPORT = 8 };
+enum {
+  PERIOD_ROWS = 200,
+  PERIOD_PARTNERS = 2000,
+  PERIOD_TEST_ROWS = 4000,
+  PERIOD_TRIES = 64,
+  PERIOD_SUPPORT = 8
+};
 
 double number_read(const char *text) {
   if (!*text || text[strspn(text, "0123456789+-.eE")])
@@ -120,7 +126,7 @@ static bool is_period(const Table *table, uint32_t column, const Sort *sort, dou
   uint32_t support = 0;
   bool varies = false;
   ValueId first_result = NO_VALUE;
-  for (uint32_t row = 0; row < table->rows.count; row++) {
+  for (uint32_t row = 0; row < MIN(table->rows.count, PERIOD_TEST_ROWS); row++) {
     ValueId cells[MOST_WIDTH];
     memcpy(cells, row_at(&table->rows, row), (table->arity + 1) * sizeof *cells);
     ValueId own = cells[column];

@@ -10,8 +10,9 @@ enum {
   CLOCK_ROWS = 1 << 16,
   SAMPLE_SIZE = 64,
   UNREMEMBERED_ROWS = 4,
-  MOST_EXACT_ROWS = 2000000,
-  THINNED_ROWS = 200000,
+  WORTH_PLANNING = 20000,
+  MOST_EXACT_ROWS = 4000000,
+  THINNED_ROWS = 100000,
 };
 
 typedef uint32_t Slots;
@@ -48,7 +49,7 @@ typedef struct {
   uint64_t found;
   uint64_t looked;
   uint64_t next_pause;
-  double expected; // rows to look at
+  double cost; // rows expected to be looked at
   bool is_thinned;
   // For a sample or a thinned join: the counts at which to move to the next outermost row.
   uint64_t found_end;
@@ -94,13 +95,6 @@ static double plan_call(const Data *data, const Call *call, Slots bound, Step *s
   return step->is_lookup ? MIN(expected, 1) - 1 : expected;
 }
 
-static Slots guard_slots(const Guard *guard) {
-  Slots slots = 0;
-  for (uint32_t i = 0; i < guard->count; i++)
-    slots |= 1U << guard->operands[i];
-  return slots;
-}
-
 static Slots inequality_slots(const Query *query) {
   return query->has_inequality ? 1U << query->unequal[0] | 1U << query->unequal[1] : 0;
 }
@@ -117,25 +111,39 @@ static void add_step(Join *join, Step step, Slots *bound) {
   step.tests_inequality = is_first_ready(join, inequality_slots(join->query), step.before, *bound);
   step.reads |= step.tests_inequality ? inequality_slots(join->query) : 0;
   for (uint32_t i = 0; i < law->guard_count; i++) {
-    if (is_first_ready(join, guard_slots(&law->guards[i]), step.before, *bound)) {
+    if (is_first_ready(join, guard_variables(&law->guards[i]), step.before, *bound)) {
       step.guards |= 1U << i;
-      step.reads |= guard_slots(&law->guards[i]);
+      step.reads |= guard_variables(&law->guards[i]);
     }
   }
   join->steps[join->step_count++] = step;
 }
 
-static void plan_calls(Join *join, Slots *bound) {
+// The rows that one entry to the step looks at.
+static double step_cost(const Step *step) {
+  double cost = step->is_lookup ? 1 : step->rows.count;
+  for (uint32_t i = 0; step->known >> i; i++)
+    if (step->known >> i & 1)
+      cost = MIN(cost, (double)step->table->rows.count / MAX(1, step->table->columns[i].distinct));
+  return cost;
+}
+
+// Takes the first step from among `openings`. Returns the slots that are then bound.
+static Slots plan_greedily(Join *join, uint32_t openings) {
   const Calls *calls = &join->query->calls;
-  for (uint32_t left = (1U << calls->call_count) - 1; left;) {
+  Slots bound = law_pinned(join->query->law);
+  double entries = 1;
+  join->step_count = 0;
+  join->cost = 0;
+  for (uint32_t left = (1U << calls->call_count) - 1; left; openings = left) {
     Step best = {0};
     uint32_t chosen = 0;
     double least = INFINITY;
     for (uint32_t i = 0; i < calls->call_count; i++) {
-      if (!(left >> i & 1))
+      if (!((left & openings) >> i & 1))
         continue;
       Step step;
-      double expected = plan_call(join->evaluator->data, &calls->calls[i], *bound, &step);
+      double expected = plan_call(join->evaluator->data, &calls->calls[i], bound, &step);
       if (expected < least) {
         least = expected;
         best = step;
@@ -143,9 +151,26 @@ static void plan_calls(Join *join, Slots *bound) {
       }
     }
     left &= ~(1U << chosen);
-    join->expected *= MAX(least, 1);
-    add_step(join, best, bound);
+    join->cost += entries * step_cost(&best);
+    entries *= least + best.is_lookup;
+    add_step(join, best, &bound);
   }
+  return bound;
+}
+
+// Greed can start with a small table and then have to search the large ones backwards.
+static Slots plan_calls(Join *join) {
+  uint32_t best = UINT32_MAX;
+  Slots bound = plan_greedily(join, best);
+  double least = join->cost;
+  if (least < WORTH_PLANNING)
+    return bound;
+  for (uint32_t i = 0; i < join->query->calls.call_count; i++) {
+    plan_greedily(join, 1U << i);
+    best = join->cost < least ? 1U << i : best;
+    least = MIN(least, join->cost);
+  }
+  return plan_greedily(join, best);
 }
 
 static void plan_memory(Join *join, Slots constant) {
@@ -176,8 +201,7 @@ static bool plan(Join *join) {
     if (join->values[variable] == NO_VALUE)
       return false;
   }
-  Slots bound = law_pinned(law);
-  plan_calls(join, &bound);
+  Slots bound = plan_calls(join);
   for (uint32_t i = 0; i < law->variable_count; i++) {
     if (bound >> i & 1)
       continue;
@@ -257,7 +281,7 @@ static inline bool has_share(Join *join, uint32_t depth, uint32_t row_count) {
     if (join->asking->is_sample)
       join->found_end = join->found + 1 + SAMPLE_SIZE / row_count;
     if (join->is_thinned)
-      join->looked_end = join->looked + 1 + THINNED_ROWS / row_count;
+      join->looked_end = join->looked + MAX(1, THINNED_ROWS / row_count);
     return true;
   }
   join->evaluator->has_thinned |= join->looked > join->looked_end;
@@ -329,14 +353,14 @@ uint64_t query_count(Evaluator *evaluator, const Query *query, const Asking *ask
   join.found = join.looked = 0;
   join.next_pause = asking->budget ? MIN(asking->budget, CLOCK_ROWS) : CLOCK_ROWS;
   join.found_end = join.looked_end = UINT64_MAX;
-  join.expected = 1;
+
   join.is_done = false;
   evaluator->generation += MOST_SLOTS;
   if (!evaluator->generation)
     memset(evaluator->memo, 0, sizeof(Memo) << MEMO_BITS);
   if (!plan(&join))
     return 0;
-  join.is_thinned = evaluator->may_thin && join.expected > MOST_EXACT_ROWS;
+  join.is_thinned = evaluator->may_thin && join.cost > MOST_EXACT_ROWS;
   descend(&join, 0);
   return asking->most ? MIN(join.found, asking->most) : join.found;
 }

@@ -61,13 +61,21 @@ void laws_free(Subject *subject) {
   g_free(subject);
 }
 
+// FNV-1a. GLib's own hash has many collisions among short texts over a few characters.
+static guint hash_text(const void *text) {
+  uint32_t hash = 2166136261U;
+  for (const unsigned char *at = text; *at; at++)
+    hash = (hash ^ *at) * 16777619U;
+  return hash;
+}
+
 uint8_t subject_sort(Subject *subject, const char *name, double tolerance) {
   for (uint32_t i = 0; i < subject->sort_count; i++)
     if (g_str_equal(subject->sorts[i].name, name))
       return i;
   subject->sorts[subject->sort_count] =
       (Vocabulary){arena_string(subject->arena, name), tolerance, false, g_ptr_array_new(),
-                   g_hash_table_new(g_str_hash, g_str_equal)};
+                   g_hash_table_new(hash_text, g_str_equal)};
   return subject->sort_count++;
 }
 

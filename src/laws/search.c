@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LARGE_TABLE = 10000, PATIENCE = 2048 };
+enum { LARGE_TABLE = 10000, PATIENCE = 1024 };
 
 typedef struct {
   const Data *data;
@@ -102,7 +102,7 @@ static void accept(Search *search, GArray *found) {
   }
 }
 
-// In large tables, a law that thousands of random rows do not touch has too little support for the
+// In large tables, a law that a thousand random rows do not touch has too little support for the
 // short list, and most candidates are like that.
 static uint64_t patience(const Search *search) {
   for (uint32_t i = 0; search->theory && i < search->data->table_count; i++)

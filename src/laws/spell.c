@@ -20,7 +20,7 @@ static bool is_function_name(const Data *data, char letter) {
 
 // Each sort has its own run of letters. None has `k`, which counts periods.
 Names spell_names(Arena *out, const Data *data, const Law *law) {
-  static const char *const alphabets[] = {"pqr", "xyzwuv", "abcde", "mnij", "st"};
+  static const char *const alphabets[] = {"pqrs", "xyzwuv", "abcde", "mnij", "tgh"};
   uint8_t alphabet_of[MOST_SORTS + MOST_WIDTH] = {0};
   uint32_t used[G_N_ELEMENTS(alphabets)] = {0};
   uint32_t last = 0;
