@@ -26,7 +26,7 @@ typedef struct {
 static const Pattern patterns[] = {
     {"commutative", {"F(x, y) = z"}, "F(y, x) = z", true, NEEDS_NOTHING, 0, 6},
     {"identity", {0}, "F(x) = x", true, NEEDS_NOTHING, 0, 4},
-{"involution", {0}, "F(F(x)) = x", true, NEEDS_ANY, 0, 4},
+    {"involution", {0}, "F(F(x)) = x", true, NEEDS_ANY, 0, 4},
     {"idempotent", {"F(F(x)) = y"}, "F(x) = y", true, NEEDS_NOTHING, 0, 4},
     {"idempotent", {0}, "F(x, x) = x", true, NEEDS_NOTHING, 0, 4},
     {"associative", {"F(F(x, y), z) = w"}, "F(x, F(y, z)) = w", true, NEEDS_ANY, 0, 6},
