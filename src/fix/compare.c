@@ -40,6 +40,20 @@ static Happening *happen(Tracing *tracing, HappeningKind kind, const Node *node,
   return is_wanted ? tracing->described : NULL;
 }
 
+// A block on the heap has no name but the one that the assignment gives it.
+static const char *name_of(const Tracing *tracing, const Location *location, const Node *writer) {
+  const Vm *vm = tracing->search->workers->vm;
+  Arena *out = tracing->search->out;
+  const Node *target =
+      writer->kind >= NODE_ASSIGN && writer->kind <= NODE_POSTFIX ? writer->children[0] : writer;
+  ObjectView object;
+  if (location->variable)
+    return arena_string(out, location->variable->name);
+  if (vm_object(vm, location->address, &object) && object.is_heap && node_is_lvalue(target))
+    return tree_quote(out, tracing->build->program, target);
+  return arena_string(out, vm_name_address(out, vm, location->address, location->size));
+}
+
 static void settle_writes(Tracing *tracing) {
   const Vm *vm = tracing->search->workers->vm;
   Arena *out = tracing->search->out;
@@ -54,10 +68,7 @@ static void settle_writes(Tracing *tracing) {
         tracing, STORED, tracing->writers[index],
         hash_mix(variable ? g_str_hash(variable->name) : (uint32_t)place->location.address, bits));
     if (happening) {
-      happening->subject = variable
-                               ? arena_string(out, variable->name)
-                               : arena_string(out, vm_name_address(out, vm, place->location.address,
-                                                                   place->location.size));
+      happening->subject = name_of(tracing, &place->location, tracing->writers[index]);
       happening->value = vm_show_value(out, vm, place->type, value);
     }
   }
@@ -195,6 +206,12 @@ static const char *tell_difference(Arena *out, const Happening *old, const Happe
   return arena_printf(out, "now %s, where before %s", phrase(out, new), phrase(out, old));
 }
 
+// Whether `longer` has one happening more at `index`, and then goes on as `shorter` does.
+static bool has_extra(const GArray *longer, const GArray *shorter, guint index) {
+  return index + 1 < longer->len && index < shorter->len &&
+         g_array_index(longer, uint32_t, index + 1) == g_array_index(shorter, uint32_t, index);
+}
+
 static const char *first_difference(Search *search, uint32_t goal, const Build *old,
                                     const Build *new) {
   const uint64_t steps = BRIEF_STEPS / 20;
@@ -209,6 +226,12 @@ static const char *first_difference(Search *search, uint32_t goal, const Build *
   Happening happenings[2] = {{NOTHING, "", "", 0}, {NOTHING, "", "", 0}};
   g_array_unref(record(search, goal, old, steps, &happenings[0], index));
   g_array_unref(record(search, goal, new, steps, &happenings[1], index));
+  if (happenings[0].kind == PRINTED && happenings[1].kind != PRINTED &&
+      has_extra(before, after, index))
+    return arena_printf(search->out, "it no longer prints \"%s\"", happenings[0].value);
+  if (happenings[1].kind == STORED && happenings[0].kind != FAULTED &&
+      has_extra(after, before, index) && !g_str_equal(happenings[0].subject, happenings[1].subject))
+    return arena_printf(search->out, "now %s", phrase(search->out, &happenings[1]));
   return tell_difference(search->out, &happenings[0], &happenings[1]);
 }
 

@@ -18,18 +18,28 @@ typedef struct {
   Diag *diag;
 } Wishing;
 
+typedef struct {
+  long double least;
+  long double most;
+} Range;
+
+static Range range_of(const Type *type, const Field *bits) {
+  int width = bits ? bits->bit_width : type->scalar == SCALAR_BOOL ? 1 : 8 * (int)type->size;
+  bool is_signed = scalar_is_signed(type->scalar);
+  return (Range){is_signed ? -ldexpl(1, width - 1) : 0,
+                 ldexpl(1, width - (is_signed && width != 8)) -
+                     1}; // a byte may be given either way
+}
+
 static bool fits(const Type *type, const Field *bits, Value value, Scalar from) {
   if (scalar_is_floating(type->scalar))
     return from != SCALAR_POINTER;
   if (type->kind == TYPE_POINTER)
     return from == SCALAR_POINTER || !value.bits;
   long double number = value_number(value, from);
-  int width = bits ? bits->bit_width : type->scalar == SCALAR_BOOL ? 1 : 8 * (int)type->size;
-  bool is_signed = scalar_is_signed(type->scalar);
-  long double least = is_signed ? -ldexpl(1, width - 1) : 0;
-  long double most =
-      ldexpl(1, width - (is_signed && width != 8)) - 1; // a byte may be given either way
-  return from != SCALAR_POINTER && number == floorl(number) && number >= least && number <= most;
+  Range range = range_of(type, bits);
+  return from != SCALAR_POINTER && number == floorl(number) && number >= range.least &&
+         number <= range.most;
 }
 
 static bool set_scalar(Wishing *wishing, Cell *cell, const char *name, const char *text,
@@ -44,7 +54,10 @@ static bool set_scalar(Wishing *wishing, Cell *cell, const char *name, const cha
       !fits(cell->type, cell->bits, value, from)) {
     diag_fail(wishing->diag, DIAG_USAGE, (Span){0}, "%s does not fit `%s`, whose type is `%s`",
               text, name, type_spelling(wishing->out, cell->type));
-    if (!cell->type->scalar)
+    if (scalar_is_integer(cell->type->scalar))
+      diag_help(wishing->diag, "it takes a whole number from %.0Lf to %.0Lf",
+                range_of(cell->type, cell->bits).least, range_of(cell->type, cell->bits).most);
+    else if (!cell->type->scalar)
       diag_help(wishing->diag, "set its parts one by one, as in `%s%s`", name,
                 cell->type->kind == TYPE_ARRAY
                     ? "[0]"
@@ -113,6 +126,27 @@ static bool set_result(Wishing *wishing, const char *text, const Node *given) {
   return set_scalar(wishing, &wish->result, "return", text, given);
 }
 
+// A pointer may lead elsewhere in a patched run, but an array's length is part of the program.
+static bool is_within_arrays(Wishing *wishing, const char *name, const Node *node) {
+  for (; node->kind == NODE_INDEX || node->kind == NODE_MEMBER; node = node->children[0]) {
+    const Type *type = node->children[0]->type;
+    if (node->kind != NODE_INDEX || !type->length || node->children[1]->kind != NODE_INTEGER ||
+        (uint64_t)node->children[1]->integer < type->length)
+      continue;
+    diag_fail(wishing->diag, DIAG_USAGE, (Span){0}, "`%s` lies outside its array", name);
+    diag_help(wishing->diag, "the indices there go from 0 to %" PRIu64, type->length - 1);
+    return false;
+  }
+  return true;
+}
+
+static bool is_new_name(Wishing *wishing, const char *name) {
+  for (uint32_t index = 0; index < wishing->wish->name_count; index++)
+    if (g_str_equal(name, wishing->wish->names[index]))
+      return diag_fail(wishing->diag, DIAG_USAGE, (Span){0}, "`%s` is set or kept twice", name);
+  return true;
+}
+
 static bool add_name(Wishing *wishing, const char *name, const char *text) {
   const Program *program = vm_code_program(wishing->code);
   Wish *wish = wishing->wish;
@@ -131,6 +165,8 @@ static bool add_name(Wishing *wishing, const char *name, const char *text) {
   if (!lvalue || !node_is_lvalue(lvalue))
     return lvalue && diag_fail(wishing->diag, DIAG_USAGE, (Span){0},
                                "`%s` is not a variable, an element or a member", name);
+  if (!is_within_arrays(wishing, name, lvalue) || !is_new_name(wishing, name))
+    return false;
   Cell cell = {.name = wish->name_count++, .type = lvalue->type};
   cell.bits = lvalue->kind == NODE_MEMBER && lvalue->field->bit_width ? lvalue->field : NULL;
   wish->names[cell.name] = name;
