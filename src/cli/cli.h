@@ -130,8 +130,6 @@ typedef struct Cli Cli;
     STATUS_BAD_INPUT, "Show the steps of a run and the values that they change")                  \
   X(why, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_MOMENT | TAKES_WHY, \
     STATUS_BAD_INPUT, "Explain a value, a piece of output or an error")                           \
-  X(fix, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_FIX, STATUS_BAD_INPUT,            \
-    "Find the smallest change that makes the tests pass")                                         \
   X(locate, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_LOCATE, STATUS_BAD_INPUT,      \
     "Rank the lines that may be to blame for failing tests")                                      \
   X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                          \

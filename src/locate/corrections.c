@@ -105,7 +105,7 @@ static void find_sets(Corrector *corrector) {
         arena_copy(study->out, &g_array_index(sets, Correction, index), sizeof *set);
     for (uint32_t member = 0; member < set->count; member++) {
       const Correction **best = &corrector->sites[set->sites[member]].together;
-      if (!*best || ((*best)->count == set->count && set->broken_count < (*best)->broken_count))
+      if (!*best)
         *best = set;
     }
   }

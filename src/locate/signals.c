@@ -134,12 +134,12 @@ static void tell_lead(const Study *study, LineStudy *line, const Lead *lead) {
   const char *effect = lead->progress < 1      ? "brings the tests closer to passing"
                        : lead->edit_count == 1 ? "makes every test pass"
                                                : "is part of a patch that makes every test pass";
-  if (lead->progress < 1)
-    study_explain(study, line, REASON_PROGRESS + lead->progress * exp(-lead->cost / 20),
-                  "an edit here %s, as if %s", effect, lead->mistake);
+  double strength = lead->progress < 1 ? REASON_PROGRESS + lead->progress * exp(-fabs(lead->cost) / 20) : REASON_PATCH + lead->is_chosen + 1 / (1 + fabs(lead->cost));
+  // A value that mends the failure says what is wanted of the edit, so that stays in the reason.
+  if (line->mend_reason)
+    study_explain(study, line, strength, "%s; an edit here %s (%s)", line->mend_reason, effect, lead->mistake);
   else
-    study_explain(study, line, REASON_PATCH + lead->is_chosen + 1 / (1 + fabs(lead->cost)),
-                  "an edit here %s, as if %s", effect, lead->mistake);
+    study_explain(study, line, strength, "an edit here %s (%s)", effect, lead->mistake);
 }
 
 static void mark_leads(const Study *study) {
@@ -190,6 +190,8 @@ void rank_by_signals(Study *study) {
   for (uint32_t test = 0; test < study->request->suite->count; test++)
     mark_printer(study, test);
   mark_mends(study);
+  for (LineStudy *line = study->lines; line < study->lines + study->line_count; line++)
+    line->mend_reason = line->reason_strength >= REASON_MEND ? line->suspect.reason : NULL;
   mark_leads(study);
   weigh(study);
 }

@@ -195,13 +195,15 @@ static const Term *take_set(Sets *sets, Z3_model model, GArray *corrections) {
   logic_evaluate(logic, model, sets->flags, sets->count, is_relaxed);
   Correction correction = {0};
   const Term *all = terms->yes;
+  bool has_news = false;
   for (uint32_t index = 0; index < sets->count; index++) {
     if (is_relaxed[index] && correction.count < LOGIC_LARGEST_SET) {
       correction.sites[correction.count++] = sets->sites[index];
       all = term_and(terms, all, sets->flags[index]);
+      has_news |= !sets->is_named[index];
     }
   }
-  if (confirm(&sets->query, model, &correction)) {
+  if (has_news && confirm(&sets->query, model, &correction)) {
     g_array_append_val(corrections, correction);
     for (uint32_t index = 0; index < sets->count; index++)
       sets->is_named[index] |= is_relaxed[index];
@@ -211,7 +213,7 @@ static const Term *take_set(Sets *sets, Z3_model model, GArray *corrections) {
 
 // Every set of this size is ruled out in turn, so that the larger ones are minimal.
 static bool find_sets(Sets *sets, uint32_t size, GArray *corrections) {
-  const uint32_t most_rounds = 60;
+  const uint32_t most_rounds = 150;
   Logic *logic = sets->query.logic;
   g_autoptr(GPtrArray) exclusions = g_ptr_array_new();
   Z3_model model = NULL;
