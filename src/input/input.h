@@ -63,7 +63,7 @@ typedef struct {
 } InputRepair;
 
 // Fails on an input over INPUT_MOST_SIZE, and on a command that cannot be started or confined.
-const InputRepair *input_repair(Arena *out, const InputQuery *query, Diag *diag);
+const InputRepair *input_repair(Arena *out, const InputQuery *given, Diag *diag);
 
 // For an observer of a run whose input so far has `input_size` bytes: whether this read failed in a
 // way that points at the input. Meeting the end in a loop that tests for it does not.

@@ -101,6 +101,9 @@ static void propose_for_line(Proposer *proposer, Range line, uint32_t cost) {
   // An error from deep in the program's work says nothing about line breaks. Moving them then only
   // hides values from it, and is no better than a guess.
   bool is_guess = want >= WANT_KEY && proposer->outcome->line;
+  if (line.end - line.begin > MOST_PHRASE_SIZE && (is_guess || !proposer->reads_lines) &&
+      want >= WANT_KEY)
+    return;
   uint32_t break_cost = want == WANT_MORE ? cost : cost + (is_guess ? COST_INVENT : 4);
   propose_layout(proposer, line, LAYOUT_WORDS, proposer->newline, break_cost);
   propose_layout(proposer, line, LAYOUT_FIELDS, proposer->newline, break_cost + 1);

@@ -68,9 +68,9 @@ bool nearest_solve(Arena *out, const Solver *solver, const GArray *unknowns,
   if (solver_check(solver, assertions, NULL, 0, deadline) == Z3_L_TRUE)
     *solution = read_model(out, solver, assertions, unknowns);
   // The first model is often the nearest already, which one check shows.
-  uint64_t too_near = 0;
-  for (uint64_t bound = solution->distance - 1; too_near + 1 < solution->distance;
-       bound = too_near + (solution->distance - too_near) / 2) {
+  uint64_t least = 0;
+  for (uint64_t bound = solution->distance - 1; least < solution->distance;
+       bound = least + (solution->distance - least) / 2) {
     z3->solver_push(context, assertions);
     z3->solver_assert(
         context, assertions,
@@ -79,7 +79,7 @@ bool nearest_solve(Arena *out, const Solver *solver, const GArray *unknowns,
     if (answer == Z3_L_TRUE)
       *solution = read_model(out, solver, assertions, unknowns);
     else
-      too_near = bound;
+      least = bound + 1;
     z3->solver_pop(context, assertions, 1);
   }
   z3->solver_dec_ref(context, assertions);

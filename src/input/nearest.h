@@ -15,7 +15,7 @@ typedef struct {
 
 // That `term` is a value of the integer type.
 Z3_ast nearest_fits(const Solver *solver, Z3_ast term, Scalar scalar);
-// Minimises the sum of the distances. False if Z3 finds no values, or only the typed ones.
+// Minimises the sum of the distances. False if Z3 finds no values, or the typed ones will do.
 bool nearest_solve(Arena *out, const Solver *solver, const GArray *unknowns,
                    const GPtrArray *conditions, const Deadline *deadline, Solution *solution);
 

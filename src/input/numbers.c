@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_PHRASE_WORDS = 8 };
+enum { MOST_PHRASE_WORDS = 8, MOST_UNREADABLE = 16 * 1024 };
 
 static const char *replace_spaces(Arena *out, const char *text, const char *separator) {
   g_autoptr(GString) result = g_string_new(text);
@@ -30,16 +30,20 @@ static void propose_sweep(Proposer *proposer, size_t from, Want want, uint32_t k
   g_autoptr(GArray) edits = g_array_new(false, false, sizeof(InputChange));
   g_autoptr(Arena) scratch = arena_new();
   size_t done = 0;
+  size_t unreadable = 0; // bytes; where there are many, this is no list of numbers
   Range word;
-  for (size_t at = from; next_word(text, &at, &word) && !deadline_passed(proposer->deadline);) {
+  for (size_t at = from; next_word(text, &at, &word) && unreadable < MOST_UNREADABLE &&
+                         !deadline_passed(proposer->deadline);) {
     Reading readings[MOST_READINGS];
     arena_clear(scratch);
     if ((want == WANT_INTEGER ? is_integer : is_real)(range_text(text, word)))
       continue;
     if (!readings_of(scratch, range_text(text, word), want, kinds, true, readings)) {
       word = phrase_from(text, word);
-      if (!readings_of(scratch, range_text(text, word), want, kinds, true, readings))
+      if (!readings_of(scratch, range_text(text, word), want, kinds, true, readings)) {
+        unreadable += word.end - word.begin;
         continue;
+      }
       at = word.end;
     }
     InputChange edit =
@@ -56,6 +60,12 @@ static void propose_sweep(Proposer *proposer, size_t from, Want want, uint32_t k
   proposal->is_sweeping = true;
 }
 
+static bool is_last_line(const Proposer *proposer, Range range) {
+  Bytes text = proposer->text;
+  return proposer->reads_lines && line_at(text, range.begin).begin == range.begin &&
+         word_at(text, range.end).begin == text.size;
+}
+
 static void propose_reading(Proposer *proposer, Range phrase, const Reading *reading,
                             const char *separator, uint32_t cost) {
   const char *advice = reading->advice;
@@ -65,6 +75,9 @@ static void propose_reading(Proposer *proposer, Range phrase, const Reading *rea
     advice = arena_printf(proposer->out, "needs `%s` between the numbers", separator);
   const char *numbers = replace_spaces(proposer->out, reading->numbers, separator);
   Range line = line_at(proposer->text, phrase.begin);
+  // With nothing to take its place, leaving out a line that was asked for cannot help.
+  if (!*numbers && is_last_line(proposer, phrase))
+    return;
   if (!*numbers && line.begin == phrase.begin && line.end == phrase.end)
     phrase.end = line_after(proposer->text, line);
   InputChange edit = make_edit(proposer, phrase, numbers, advice, reading->is_invented);
@@ -219,6 +232,7 @@ void propose_numbers(Proposer *proposer) {
   // Where readings cannot cope, as with a very long list, a plain split still may.
   if (proposer->reads_lines || word.end - word.begin > MOST_PHRASE_SIZE)
     propose_layouts(proposer, 10);
-  propose(proposer, word, "", COST_INVENT - 1, "needs a number, so this is left out");
+  if (!is_last_line(proposer, word))
+    propose(proposer, word, "", COST_INVENT - 1, "needs a number, so this is left out");
   propose_inventions(proposer, word, want);
 }

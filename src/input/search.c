@@ -200,7 +200,9 @@ static void expand(Search *search, Candidate *candidate, Bytes text) {
   if (parent && outcome->want == WANT_MORE)
     candidate->repeat_count = parent->repeat_count + fail_alike(outcome, parent->outcome);
   g_ptr_array_add(search->failures, candidate);
-  search->fails_alike &= fail_alike(outcome, search->root.outcome);
+  // A guess that cannot even be read says nothing about the original's error.
+  if (outcome->want >= WANT_KEY || search->root.outcome->want < WANT_KEY)
+    search->fails_alike &= fail_alike(outcome, search->root.outcome);
   Proposer proposer = proposer_for(search, candidate, text);
   propose_all(&proposer);
   if (!candidate->has_stalled)

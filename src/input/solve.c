@@ -188,8 +188,9 @@ static Z3_ast take_pending(Follower *follower) {
 }
 
 static Z3_ast written_term(Follower *follower, const Node *node) {
-  // The machine names the part of the statement that it is in.
-  for (; node; node = tree_parent(follower->program, node)) {
+  // The machine names the part of the statement that it is in, or a stand-in with its id.
+  for (node = follower->program->nodes[node->id]; node;
+       node = tree_parent(follower->program, node)) {
     if (node->kind == NODE_DECLARE)
       return node->count && node->children[0] ? term_of(follower, node->children[0]) : NULL;
     if (node->kind == NODE_ASSIGN)
@@ -254,14 +255,26 @@ static void on_enter(void *context, const Function *function) {
   }
 }
 
-static void on_leave(void *context, const Function *function, Value result G_GNUC_UNUSED) {
-  Follower *follower = context;
+static void note_result(Follower *follower, const Node *step) {
   enter_top_frame(follower);
-  const Node *step = vm_frame_step(follower->vm, follower->frame);
-  bool has_value = step && step->kind == NODE_RETURN && step->count && step->children[0];
-  follower->results[function->index] = has_value && follower->term_count++ < MOST_TERMS
-                                           ? term_of(follower, step->children[0])
-                                           : NULL;
+  bool has_value = step->count && step->children[0] && follower->term_count++ < MOST_TERMS;
+  follower->results[vm_frame_function(follower->vm, follower->frame)->index] =
+      has_value ? term_of(follower, step->children[0]) : NULL;
+}
+
+// A result is taken before its `return` where it can be, since locals in memory go with that.
+static bool on_step(void *context, const Node *step) {
+  if (step->kind == NODE_RETURN && !node_has_effects(step))
+    note_result(context, step);
+  return true;
+}
+
+static void on_leave(void *context, const Function *function G_GNUC_UNUSED,
+                     Value result G_GNUC_UNUSED) {
+  Follower *follower = context;
+  const Node *step = vm_frame_step(follower->vm, vm_frame_count(follower->vm) - 1);
+  if (step && step->kind == NODE_RETURN && node_has_effects(step))
+    note_result(follower, step);
 }
 
 // ---- What would have been safe ------------------------------------------------------------------
@@ -369,6 +382,7 @@ void solve_values(Arena *out, Vm *vm, const InputQuery *query, Bytes input,
   setup.terse = true;
   vm_start(vm, query->code, &setup);
   Observer observer = {.context = &follower,
+                       .step = on_step,
                        .write = on_write,
                        .branch = on_branch,
                        .enter = on_enter,

@@ -46,7 +46,9 @@ class Search(Case):
             slipped = [chance.choice(SLIPS + ["{}"] * 4).format(value) for value in values]
             typed = f"{len(values)}\n{' '.join(slipped)}\n"
             answer = self.mend(typed, "sum.c")
-            self.assertEqual(answer["input"].split()[: len(values) + 1], [str(len(values))] + values)
+            self.assertEqual(
+                answer["input"].split()[: len(values) + 1], [str(len(values))] + values
+            )
             rebuilt = typed
             for change in reversed(answer["changes"]):
                 self.assertFalse(change["invented"], typed)

@@ -1,6 +1,7 @@
 # Well-formed inputs that fail get the nearest values that work. None of these is a neighbour of
 # the typed value or a literal of the program, so only the solver finds them in so few runs.
 # says: (invented: 324)
+# says: (invented: 983)
 try() {
   printf '#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n%s\n' "$1" >p.c
   printf "$2" >typed.txt
