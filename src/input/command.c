@@ -81,7 +81,9 @@ static bool wait_for(int stream, const Deadline *deadline) {
   return true;
 }
 
-static bool start_warm(Runner *runner, Diag *diag) {
+// The start is not the probe's doing, so it does not count against its time.
+static bool start_warm(Runner *runner, Deadline *deadline, Diag *diag) {
+  double start = deadline_now();
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
     return fail_from_errno(diag);
@@ -90,6 +92,10 @@ static bool start_warm(Runner *runner, Diag *diag) {
   bool has_started = sandbox_start(runner->query, (const char *const *)runner->warm_words,
                                    runner->streams, true, &runner->process, diag);
   close_stream(&runner->streams[CHANNEL]);
+  char greeting[8];
+  if (has_started && wait_for(runner->channel, runner->query->deadline))
+    recv(runner->channel, greeting, sizeof greeting, 0);
+  deadline_extend(deadline, deadline_now() - start);
   return has_started;
 }
 
@@ -117,10 +123,11 @@ static bool ask_warm(Runner *runner, Bytes input, const Deadline *deadline, Outc
   return count > 0;
 }
 
-static bool run(Runner *runner, Bytes input, const Deadline *deadline, Outcome *outcome,
-                int *status, Diag *diag) {
+static bool run(Runner *runner, Bytes input, Deadline *deadline, Outcome *outcome, int *status,
+                Diag *diag) {
   if (runner->warm_words) {
-    if (!reset_streams(runner, input, diag) || (!runner->process.id && !start_warm(runner, diag)))
+    if (!reset_streams(runner, input, diag) ||
+        (!runner->process.id && !start_warm(runner, deadline, diag)))
       return false;
     if (ask_warm(runner, input, deadline, outcome, status) || outcome->timed_out)
       return true;
@@ -155,8 +162,8 @@ static const char *describe_status(Arena *out, int status) {
                                              : arena_printf(out, "exit status %d", code);
 }
 
-bool runner_probe(Arena *out, Runner *runner, Bytes input, const Deadline *deadline,
-                  Outcome *outcome, Diag *diag) {
+bool runner_probe(Arena *out, Runner *runner, Bytes input, Deadline *deadline, Outcome *outcome,
+                  Diag *diag) {
   const char *name = runner->query->command[0];
   g_autofree char *path = g_find_program_in_path(name);
   if (!path)

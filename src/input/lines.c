@@ -3,10 +3,13 @@
 
 #include <string.h>
 
-// Splits at white space, and with `at_marks` also at brackets, commas and their like.
-static GPtrArray *fields_of(Arena *out, Bytes line, bool at_marks) {
+// Where a line is split: at white space, at the marks of a list too, or at any mark.
+typedef enum { LAYOUT_WORDS, LAYOUT_FIELDS, LAYOUT_PIECES } Layout;
+
+static GPtrArray *fields_of(Arena *out, Bytes line, Layout layout) {
+  static const char *const splits[] = {" \t\r\n", " \t\r\n,;|[](){}", " \t\r\n,;|[](){}.:/_-"};
   GPtrArray *fields = g_ptr_array_new();
-  const char *separators = at_marks ? " \t\r\n,;|[](){}" : " \t\r\n";
+  const char *separators = splits[layout];
   for (const char *at = bytes_copy(out, line).data; *(at += strspn(at, separators));) {
     Bytes field = {at, strcspn(at, separators)};
     g_ptr_array_add(fields, (void *)bytes_copy(out, field).data);
@@ -23,14 +26,12 @@ static const char *join(Arena *out, const GPtrArray *fields, guint begin, guint 
   return arena_string(out, text->str);
 }
 
-typedef enum { LAYOUT_WORDS, LAYOUT_FIELDS } Layout;
-
 static InputChange laid_out(const Proposer *proposer, Range line, Layout layout,
                             const char *separator, guint *count) {
   g_autoptr(Arena) scratch = arena_new();
-  g_autoptr(GPtrArray) fields =
-      fields_of(scratch, range_text(proposer->text, line), layout == LAYOUT_FIELDS);
+  g_autoptr(GPtrArray) fields = fields_of(scratch, range_text(proposer->text, line), layout);
   const char *advice = separator == proposer->newline ? "needs each value on a line of its own"
+                       : !*separator ? "needs the characters with nothing between them"
                        : !g_str_equal(separator, " ")
                            ? arena_printf(scratch, "needs `%s` between the values", separator)
                        : layout == LAYOUT_WORDS
@@ -82,7 +83,7 @@ static void propose_join(Proposer *proposer, Range line, size_t count, uint32_t 
   }
   if (joined.end == line.end)
     return;
-  g_autoptr(GPtrArray) fields = fields_of(proposer->out, range_text(text, joined), false);
+  g_autoptr(GPtrArray) fields = fields_of(proposer->out, range_text(text, joined), LAYOUT_WORDS);
   GPtrArray *delimiters = proposer->literals->delimiters;
   for (guint i = 0; i < delimiters->len; i++)
     propose(proposer, joined, join(proposer->out, fields, 0, fields->len, delimiters->pdata[i]),
@@ -114,7 +115,12 @@ static void propose_for_line(Proposer *proposer, Range line, uint32_t cost) {
   for (guint i = 0; i < delimiters->len; i++) {
     propose_layout(proposer, line, LAYOUT_FIELDS, delimiters->pdata[i], cost + 1 + i);
     propose_layout(proposer, line, LAYOUT_WORDS, delimiters->pdata[i], cost + 2 + i);
+    if (i + 1 < delimiters->len) // the last is the space that every program gets
+      propose_layout(proposer, line, LAYOUT_PIECES, delimiters->pdata[i], cost + 5 + i);
   }
+  // A line that is not split at all is unpacked by its characters.
+  if (want == WANT_FEWER_FIELDS && !proposer->literals->splits)
+    propose_layout(proposer, line, LAYOUT_FIELDS, "", cost + 2);
   if (proposer->outcome->expected > words) {
     propose_join(proposer, line, proposer->outcome->expected, cost + 3);
   } else if (want >= WANT_INDEX) {
@@ -138,7 +144,8 @@ static void propose_field_count(Proposer *proposer, Range line, uint32_t doubt) 
   uint32_t expected = proposer->outcome->expected;
   const char *delimiter = proposer->literals->delimiters->pdata[0];
   const char *advice = arena_printf(out, "needs %u value%s", expected, expected == 1 ? "" : "s");
-  g_autoptr(GPtrArray) fields = fields_of(out, range_text(proposer->text, line), *delimiter != ' ');
+  g_autoptr(GPtrArray) fields = fields_of(out, range_text(proposer->text, line),
+                                          *delimiter == ' ' ? LAYOUT_WORDS : LAYOUT_FIELDS);
   if (fields->len > expected) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < fields->len; i += expected)

@@ -98,7 +98,8 @@ void propose_mutation(Proposer *proposer, GRand *random) {
     break;
   case 7: {
     InputChange edit = make_edit(proposer, ending, " ", NULL, false);
-    propose_edits(proposer, &edit, 1, COST_MUTATE);
+    if (ending.end < text.size)
+      propose_edits(proposer, &edit, 1, COST_MUTATE);
     break;
   }
   case 8:

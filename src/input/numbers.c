@@ -208,6 +208,31 @@ static bool stands_alone(const Proposer *proposer, Range word, Range phrase, Wan
          g_str_has_prefix(whole->numbers, arena_printf(proposer->out, "%s ", alone->numbers));
 }
 
+// Two answers given in the wrong order, such as an age and then a name.
+static void propose_exchange(Proposer *proposer, Range line, Range other) {
+  Bytes text = proposer->text;
+  if (!is_real(range_text(text, other)))
+    return;
+  Range pair[] = {line.begin < other.begin ? line : other, line.begin < other.begin ? other : line};
+  InputChange edits[2];
+  for (int i = 0; i < 2; i++)
+    edits[i] =
+        make_edit(proposer, pair[i], bytes_copy(proposer->out, range_text(text, pair[!i])).data,
+                  "needs these lines the other way round", false);
+  propose_edits(proposer, edits, 2, COST_LOSS);
+}
+
+static void propose_exchanges(Proposer *proposer, Range word) {
+  Bytes text = proposer->text;
+  Range line = line_at(text, word.begin);
+  if (line.begin != word.begin || line.end != word.end || has_digit(range_text(text, word)))
+    return;
+  if (line.begin > 0)
+    propose_exchange(proposer, line, line_at(text, line.begin - 1));
+  if (line_after(text, line) < text.size)
+    propose_exchange(proposer, line, line_at(text, line_after(text, line)));
+}
+
 void propose_numbers(Proposer *proposer) {
   const Outcome *outcome = proposer->outcome;
   Bytes text = proposer->text;
@@ -232,6 +257,7 @@ void propose_numbers(Proposer *proposer) {
   // Where readings cannot cope, as with a very long list, a plain split still may.
   if (proposer->reads_lines || word.end - word.begin > MOST_PHRASE_SIZE)
     propose_layouts(proposer, 10);
+  propose_exchanges(proposer, word);
   if (!is_last_line(proposer, word))
     propose(proposer, word, "", COST_INVENT - 1, "needs a number, so this is left out");
   propose_inventions(proposer, word, want);

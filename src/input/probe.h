@@ -86,8 +86,8 @@ typedef struct Runner Runner;
 
 Runner *runner_new(const InputQuery *query);
 void runner_free(Runner *runner);
-bool runner_probe(Arena *out, Runner *runner, Bytes input, const Deadline *deadline,
-                  Outcome *outcome, Diag *diag);
+bool runner_probe(Arena *out, Runner *runner, Bytes input, Deadline *deadline, Outcome *outcome,
+                  Diag *diag);
 
 // Fills `outcome` from the end of a failed command's standard error.
 void templates_match(Arena *out, const char *errors, Outcome *outcome);

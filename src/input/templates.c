@@ -27,7 +27,7 @@ static const Template templates[] = {
     {WANT_INDEX, "uses an index", "^IndexError"},
     {WANT_NONZERO, "divides", "^ZeroDivisionError"},
     // With `<string>` for a file, it is what eval() made of the input.
-    {WANT_UNKNOWN, NULL, "File \"<string>\", line \\d+\\n(?:.*\\n)*(?:Syntax|Name)Error"},
+    {WANT_REAL, "calls eval()", "File \"<string>\", line \\d+\\n(?:.*\\n)*(?:Syntax|Name)Error"},
     {WANT_OTHER_PATH, NULL, "^(?:NameError|UnboundLocalError|AttributeError|TypeError)\\b"},
     {WANT_OTHER_PROGRAM, NULL,
      "^(?:SyntaxError|IndentationError|TabError|ModuleNotFoundError|ImportError)\\b"},

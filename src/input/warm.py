@@ -100,6 +100,7 @@ def serve() -> None:
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     with open(path, "rb") as script:
         source = script.read()
+    os.write(CHANNEL, b"ready")
     while os.read(CHANNEL, 1):
         reader, writer = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         child = os.fork()
