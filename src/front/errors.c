@@ -61,9 +61,20 @@ static Diag convert_error(Parse *parse, CXDiagnostic diagnostic) {
   return diag;
 }
 
+static void add_fixits(Parse *parse, CXDiagnostic diagnostic, Span error) {
+  for (unsigned index = 0; index < clang->getDiagnosticNumFixIts(diagnostic); index++) {
+    CXSourceRange range;
+    const char *text = clang_text(parse->scratch, clang->getDiagnosticFixIt(diagnostic, index, &range));
+    FrontFixit fixit = {.error = error, .span = span_of_range(parse, range)};
+    if (fixit.span.file && g_strlcpy(fixit.text, text, sizeof fixit.text) < sizeof fixit.text)
+      g_array_append_val(parse->fixits, fixit);
+  }
+}
+
 GArray *errors_collect(Parse *parse) {
   GArray *errors = g_array_new(false, false, sizeof(Diag));
   g_array_set_size(parse->unit->doubts, 0);
+  g_array_set_size(parse->fixits, 0);
   CXTranslationUnit handle = parse->unit->handle;
   unsigned count = clang->getNumDiagnostics(handle);
   for (unsigned index = 0; index < count; index++) {
@@ -72,6 +83,7 @@ GArray *errors_collect(Parse *parse) {
       Diag diag = convert_error(parse, diagnostic);
       bool is_doubt = diag.span.file && strstr(diag.message, "is not a compile-time constant");
       g_array_append_val(is_doubt ? parse->unit->doubts : errors, diag);
+      add_fixits(parse, diagnostic, diag.span);
     }
     clang->disposeDiagnostic(diagnostic);
   }

@@ -11,6 +11,7 @@ enum { SIGNAL_STACK = 128 << 10 };
 struct Front {
   FrontOptions options;
   CXIndex index;
+  GArray *fixits;
 };
 
 static FrontOptions with_defaults(const FrontOptions *given) {
@@ -27,13 +28,21 @@ static FrontOptions with_defaults(const FrontOptions *given) {
 Front *front_new(const FrontOptions *options) {
   Front *front = g_new0(Front, 1);
   front->options = with_defaults(options);
+  front->fixits = g_array_new(false, false, sizeof(FrontFixit));
   return front;
 }
 
 void front_free(Front *front) {
-  if (front && front->index)
+  if (!front)
+    return;
+  if (front->index)
     clang->disposeIndex(front->index);
+  g_array_unref(front->fixits);
   g_free(front);
+}
+
+const GArray *front_fixits(const Front *front) {
+  return front->fixits;
 }
 
 Sources *front_read(const FrontOptions *options, const char *const *paths, Diag *diag) {
@@ -64,7 +73,7 @@ static void *run_job(void *data) {
   stack_t previous;
   sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, &previous);
   Program *program =
-      parse_program(&job->front->options, job->front->index, job->sources, job->errors);
+      parse_program(&job->front->options, job->front->index, job->sources, job->errors, job->front->fixits);
   sigaltstack(&previous, NULL);
   return program;
 }
@@ -87,6 +96,7 @@ Program *front_parse(Front *front, Sources *sources, GArray *errors) {
   }
   if (!front->index)
     front->index = create_index();
+  g_array_set_size(front->fixits, 0);
   Job job = {front, sources, kept};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

@@ -2,6 +2,7 @@
 #ifndef DARN_FRONT_H
 #define DARN_FRONT_H
 
+#include "front/lexer.h"
 #include "tree/tree.h"
 
 enum { FRONT_DEFAULT_SOURCE_SIZE = 4 << 20, FRONT_DEFAULT_NESTING = 1000 };
@@ -30,5 +31,24 @@ Sources *front_read(const FrontOptions *options, const char *const *paths, Diag 
 // the user's other headers are added as they are met. The program borrows `sources`. On failure it
 // returns NULL and appends at least one Diag to `errors`, which may be NULL.
 Program *front_parse(Front *front, Sources *sources, GArray *errors);
+
+// One part of what clang proposes for an error: `text` in place of `span`.
+typedef struct {
+  Span error;
+  Span span;
+  char text[32];
+} FrontFixit;
+
+// The FrontFixits for the errors of the last parse.
+const GArray *front_fixits(const Front *front);
+
+typedef struct {
+  const char *name;
+  const char *header; // as in "stdio.h"
+  bool is_everyday;   // the header is one that a first course uses
+} LibraryName;
+
+// Appends a LibraryName for all that darn's headers declare, the everyday ones first.
+void front_library_names(Arena *out, GArray *names);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char keywords[] =
+const char lexer_keywords[] =
     " auto break case char const continue default do double else enum extern float for goto if"
     " inline int long register restrict return short signed sizeof static struct switch typedef"
     " union unsigned void volatile while _Alignas _Alignof _Atomic _Bool _Complex _Generic"
@@ -121,7 +121,7 @@ static TokenKind scan_word(Scanner *scanner) {
   word[size] = ' ';
   if (is_quote(peek(scanner)) && strstr(" L u U u8 ", word))
     return scan_quoted(scanner);
-  return strstr(keywords, word) ? TOKEN_KEYWORD : TOKEN_IDENTIFIER;
+  return strstr(lexer_keywords, word) ? TOKEN_KEYWORD : TOKEN_IDENTIFIER;
 }
 
 static TokenKind scan_token(Scanner *scanner) {

@@ -1,5 +1,5 @@
-// Preprocessing tokens (C17 6.4), for text that libclang has not seen or must not see. Private to
-// front.
+// Preprocessing tokens (C17 6.4), for text that libclang has not seen or must not see. Others get it
+// through front.h.
 #ifndef DARN_FRONT_LEXER_H
 #define DARN_FRONT_LEXER_H
 
@@ -10,6 +10,9 @@ typedef struct {
   const Token *tokens;
   uint32_t count;
 } Lexed;
+
+// C's keywords, each between spaces.
+extern const char lexer_keywords[];
 
 // Any bytes will do. The spans name `file`.
 Lexed lexer_split(Arena *out, Bytes text, uint32_t file);

@@ -47,6 +47,7 @@ typedef struct {
   CXIndex index;
   Sources *sources;
   GArray *errors;
+  GArray *fixits;
   bool failed;
   Arena *scratch;
   Arena *out;       // the program's
@@ -71,7 +72,7 @@ typedef struct {
 
 // Borrows its arguments, of which `errors` may not be NULL.
 Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sources,
-                       GArray *errors);
+                       GArray *errors, GArray *fixits);
 // Appends an error and returns it, for notes.
 Diag *parse_report(Parse *parse, const Diag *diag);
 // Likewise unless the parse has already failed. Returns NULL, for the caller to return.
@@ -129,6 +130,8 @@ Span span_of_token(Parse *parse, CXSourceLocation location);
 // Where that token is spelled, perhaps in a #define.
 Span span_of_spelling(Parse *parse, CXSourceLocation location);
 Span span_of_name(Parse *parse, CXCursor cursor);
+// Byte for byte; nowhere unless it lies in one of the user's files.
+Span span_of_range(Parse *parse, CXSourceRange range);
 Span span_of(Parse *parse, CXCursor cursor);
 // From `begin` to `end`, widened so as to cut no macro use in two.
 Span span_between(Parse *parse, Span begin, Span end);
