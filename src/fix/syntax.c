@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 enum { MOST_PARSES = 300, MOST_TRIES_PER_ERROR = 60, MOST_BRANCHES = 2 };
+// A wrong mend often makes a loop endless, so each test gets only this long to tell them apart.
+enum { CHOOSING_STEPS = 500000 };
 
 // Once a mend works, those that cost up to this much more are still tried.
 static const float MARGIN = 1.0F;
@@ -222,4 +224,32 @@ uint32_t syntax_mend(Arena *out, Front *front, const Sources *sources, const Dea
   for (guint index = 0; index < found->len; index++)
     fixes[index] = g_array_index(found, Fix, index);
   return found->len;
+}
+
+static uint32_t count_passes(Front *front, Vm *vm, const FixRequest *request, Patch patch) {
+  g_autoptr(Arena) scratch = arena_new();
+  g_autoptr(Sources) sources = patch_apply(request->sources, patch);
+  g_autoptr(GString) output = g_string_new(NULL);
+  Program *program = front_parse(front, sources, NULL);
+  Diag ignored;
+  const Code *code = program ? vm_compile(scratch, program, &ignored) : NULL;
+  Judging judging = request->judging;
+  judging.stop_early = true;
+  judging.setup.steps = CHOOSING_STEPS;
+  uint32_t count = 0;
+  for (uint32_t test = 0; code && test < request->suite->count; test++)
+    count += suite_judge(vm, code, &request->suite->tests[test], &judging, output).kind == VERDICT_PASSED;
+  g_clear_pointer(&program, tree_free);
+  return count;
+}
+
+uint32_t syntax_choose(Front *front, Vm *vm, const FixRequest *request, const Fix *fixes, uint32_t count) {
+  uint32_t best = 0;
+  uint32_t most = 0;
+  for (uint32_t index = 0; count > 1 && index < count && request->suite && most < request->suite->count; index++) {
+    uint32_t passed = count_passes(front, vm, request, fixes[index].patch);
+    best = passed > most ? index : best;
+    most = MAX(most, passed);
+  }
+  return best;
 }
