@@ -170,6 +170,7 @@ struct Cli {
   FrontOptions front_options;
   Front *front;
   Sources *sources;
+  Sources *mended; // what `program` is made from, where `sources` do not compile
   Program *program;
   const Code *code;
   Vm *vm;
@@ -193,6 +194,10 @@ struct Cli {
 // On failure each adds to `errors`, and the command returns cli_refuse.
 
 bool cli_load_program(Cli *cli);
+// After that, even if it failed: loads the program from `mended` instead, which it takes.
+bool cli_load_mended(Cli *cli, Sources *mended);
+// Whether --tests or --test is given, or there is a folder `tests` beside the program.
+bool cli_has_tests(Cli *cli);
 // After the program. Takes --tests, or `tests` beside the program; --test narrows it to one.
 bool cli_load_suite(Cli *cli);
 // After the program. One run's input, from --test, --stdin or standard input, and `-- ARGS`.

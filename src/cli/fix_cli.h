@@ -7,5 +7,7 @@
 
 // After the program. On failure it adds to `errors`.
 bool fix_load_request(Cli *cli, FixRequest *request);
+// The program, mended if it does not compile, and then the request.
+bool fix_load(Cli *cli, FixRequest *request);
 
 #endif

@@ -108,7 +108,7 @@ static int answer(Cli *cli, FixResult result, LogicCost cost) {
 
 int fix_command(Cli *cli) {
   FixRequest request;
-  if (!cli_load_program(cli) || !fix_load_request(cli, &request))
+  if (!fix_load(cli, &request))
     return cli_refuse(cli);
   Progress progress = {cli, 0};
   request.progress = isatty(STDERR_FILENO) ? show_progress : NULL;

@@ -24,11 +24,13 @@ static const Diag *take_first_error(Cli *cli) {
 bool fix_load(Cli *cli, FixRequest *request) {
   bool is_loaded = cli_load_program(cli);
   Fix fixes[SYNTAX_MOST_FIXES];
-  uint32_t count = may_mend(cli) ? syntax_mend(cli->arena, cli->front, cli->sources, &cli->deadline, fixes) : 0;
+  uint32_t count =
+      may_mend(cli) ? syntax_mend(cli->arena, cli->front, cli->sources, &cli->deadline, fixes) : 0;
   if (!count)
     return is_loaded && fix_load_request(cli, request);
   const Diag *error = take_first_error(cli);
-  if (!cli_load_mended(cli, patch_apply(cli->sources, fixes[0].patch)) || !fix_load_request(cli, request))
+  if (!cli_load_mended(cli, patch_apply(cli->sources, fixes[0].patch)) ||
+      !fix_load_request(cli, request))
     return false;
   request->sources = cli->sources;
   request->compile_error = error;

@@ -79,17 +79,30 @@ static bool add_call(Cli *cli) {
   return cli->program != NULL;
 }
 
-bool cli_load_program(Cli *cli) {
-  watchdog_set_parsing(cli->watchdog, true);
-  bool is_parsed = parse_program(cli) && (!cli->options.call || add_call(cli));
-  watchdog_set_parsing(cli->watchdog, false);
-  if (!is_parsed || !load_given_files(cli))
+static bool prepare_machine(Cli *cli) {
+  if (!load_given_files(cli))
     return false;
   Diag diag;
   cli->code = vm_compile(cli->arena, cli->program, &diag);
   if (cli->code)
     cli->vm = vm_new(&cli->options.limits, &diag);
   return cli->vm || fail_with(cli, &diag);
+}
+
+bool cli_load_program(Cli *cli) {
+  watchdog_set_parsing(cli->watchdog, true);
+  bool is_parsed = parse_program(cli) && (!cli->options.call || add_call(cli));
+  watchdog_set_parsing(cli->watchdog, false);
+  return is_parsed && prepare_machine(cli);
+}
+
+bool cli_load_mended(Cli *cli, Sources *mended) {
+  g_clear_pointer(&cli->vm, vm_free);
+  g_clear_pointer(&cli->program, tree_free);
+  g_clear_pointer(&cli->mended, sources_free);
+  cli->mended = mended;
+  cli->program = front_parse(cli->front, mended, cli->errors);
+  return cli->program && prepare_machine(cli);
 }
 
 // Loading does not ask for one, since a function can be studied alone.
@@ -129,12 +142,20 @@ static bool narrow_suite(Cli *cli, const char *folder, const char *name) {
                   name, suite->tests[0].name);
 }
 
+static const char *usual_folder(Cli *cli) {
+  g_autofree char *parent = g_path_get_dirname(cli->options.paths[0]);
+  return g_str_equal(parent, ".") ? "tests" : arena_printf(cli->arena, "%s/tests", parent);
+}
+
+bool cli_has_tests(Cli *cli) {
+  return cli->options.tests || cli->options.test ||
+         g_file_test(usual_folder(cli), G_FILE_TEST_IS_DIR);
+}
+
 static const char *find_tests(Cli *cli) {
   if (cli->options.tests)
     return cli->options.tests;
-  g_autofree char *parent = g_path_get_dirname(cli->options.paths[0]);
-  const char *folder =
-      g_str_equal(parent, ".") ? "tests" : arena_printf(cli->arena, "%s/tests", parent);
+  const char *folder = usual_folder(cli);
   if (g_file_test(folder, G_FILE_TEST_IS_DIR))
     return folder;
   cli_fail(cli, DIAG_USAGE, "there is no folder %s; name the folder of tests with --tests", folder);

@@ -73,6 +73,7 @@ static void release(Cli *cli) {
   g_clear_pointer(&cli->reference, tree_free);
   g_clear_pointer(&cli->reference_sources, sources_free);
   g_clear_pointer(&cli->front, front_free);
+  g_clear_pointer(&cli->mended, sources_free);
   g_clear_pointer(&cli->sources, sources_free);
   g_string_free(cli->input, true);
   g_string_free(cli->pending_output, true);

@@ -62,6 +62,7 @@ typedef struct {
   // For a program that did not compile: its text, and the patch that made `code` of it. Else zero.
   const Sources *sources;
   Fix start;
+  const Diag *compile_error; // its first
   const FrontOptions *front_options;
   Limits limits;
   Judging judging;    // its deadline ends the search
@@ -113,6 +114,7 @@ typedef struct {
 
 typedef struct {
   FixStatus status;
+  const Diag *compile_error; // or NULL; the counts that follow are from after it is mended
   uint32_t test_count;
   uint32_t failed_count;
   const Story *story;      // of a failing test, or NULL

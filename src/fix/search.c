@@ -295,6 +295,7 @@ const FixResult *fix_search(Arena *out, const FixRequest *request, Diag *diag) {
   const Program *program = vm_code_program(request->code);
   FixResult *result = ARENA_NEW(out, FixResult);
   *result = (FixResult){.status = FIX_NOTHING_TO_FIX,
+                        .compile_error = request->compile_error,
                         .test_count = request->suite ? request->suite->count : 0};
   uint32_t most_goals = result->test_count + 2 * request->manipulation_count + MOST_ADDED_GOALS;
   g_autoptr(GArray) solutions = g_array_new(false, false, sizeof(Solution));
@@ -317,6 +318,8 @@ const FixResult *fix_search(Arena *out, const FixRequest *request, Diag *diag) {
   bool is_ready = start_workers(&search, most_goals, diag) && set_goals(&search, result, diag);
   if (is_ready)
     answer(&search, result);
+  if (request->compile_error) // its places would be in the mended text
+    result->story = NULL;
   version_close(search.root);
   logic_fitter_free(search.fitter);
   stop_workers(&search);

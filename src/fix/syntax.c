@@ -1,6 +1,6 @@
 // Only a compiler's first error can be trusted, so we propose mends for that one, compile each, and
-// go on from those that get further (the trial parses of Burke and Fisher, 1987). A slip that leaves
-// the program compiling is for the search from tests.
+// go on from those that get further (the trial parses of Burke and Fisher, 1987). A slip that
+// leaves the program compiling is for the search from tests.
 #include "fix/syntax.h"
 #include "fix/syntax_scene.h"
 
@@ -75,7 +75,8 @@ static bool is_new(Mending *mending, const Sources *sources) {
     Bytes text = sources_file(sources, file)->text;
     g_checksum_update(digest, (const guchar *)text.data, (gssize)text.size);
   }
-  return g_hash_table_add(mending->seen, arena_string(mending->scratch, g_checksum_get_string(digest)));
+  return g_hash_table_add(mending->seen,
+                          arena_string(mending->scratch, g_checksum_get_string(digest)));
 }
 
 // Fills in the rest of an attempt from its `fix`. False if that text was tried before.
@@ -105,7 +106,8 @@ static bool compile(Mending *mending, Attempt *attempt) {
 }
 
 static Fix with_mend(Mending *mending, Fix fix, const Mend *mend) {
-  fix.edits[fix.edit_count++] = (FixEdit){.kind = EDIT_SYNTAX,
+  fix.edits[fix.edit_count++] =
+      (FixEdit){.kind = EDIT_SYNTAX,
                 .cost = mend->cost,
                 .place = original_place(fix.patch, mend->patch.replacements[0].span),
                 .why = arena_string(mending->out, mend->why)};
@@ -128,7 +130,8 @@ static Progress progress_of(const Mending *mending, const Attempt *before, const
   if (sources_position(mending->sources, after->place).line > line)
     return is_fewer ? PROGRESS_CLEAR : PROGRESS_SOME;
   bool is_later = after->place.begin > before->place.begin;
-  return is_fewer || (is_later && after->error_count == before->error_count) ? PROGRESS_SOME : PROGRESS_NONE;
+  return is_fewer || (is_later && after->error_count == before->error_count) ? PROGRESS_SOME
+                                                                             : PROGRESS_NONE;
 }
 
 static int compare_numbers(double left, double right) {
@@ -189,7 +192,8 @@ static void explore(Mending *mending, const Attempt *from) {
     Progress progress = attempt.error_count ? progress_of(mending, from, &attempt) : PROGRESS_CLEAR;
     if (progress == PROGRESS_CLEAR)
       ceiling = MIN(ceiling, mend->cost + MARGIN);
-    attempt.rank = mend->cost + (float)attempt.error_count + (progress == PROGRESS_CLEAR ? 0 : 2.0F);
+    attempt.rank =
+        mend->cost + (float)attempt.error_count + (progress == PROGRESS_CLEAR ? 0 : 2.0F);
     if (!attempt.error_count)
       g_array_append_val(mending->fixes, attempt.fix);
     if (attempt.error_count && progress)
@@ -238,15 +242,18 @@ static uint32_t count_passes(Front *front, Vm *vm, const FixRequest *request, Pa
   judging.setup.steps = CHOOSING_STEPS;
   uint32_t count = 0;
   for (uint32_t test = 0; code && test < request->suite->count; test++)
-    count += suite_judge(vm, code, &request->suite->tests[test], &judging, output).kind == VERDICT_PASSED;
+    count += suite_judge(vm, code, &request->suite->tests[test], &judging, output).kind ==
+             VERDICT_PASSED;
   g_clear_pointer(&program, tree_free);
   return count;
 }
 
-uint32_t syntax_choose(Front *front, Vm *vm, const FixRequest *request, const Fix *fixes, uint32_t count) {
+uint32_t syntax_choose(Front *front, Vm *vm, const FixRequest *request, const Fix *fixes,
+                       uint32_t count) {
   uint32_t best = 0;
   uint32_t most = 0;
-  for (uint32_t index = 0; count > 1 && index < count && request->suite && most < request->suite->count; index++) {
+  for (uint32_t index = 0;
+       count > 1 && index < count && request->suite && most < request->suite->count; index++) {
     uint32_t passed = count_passes(front, vm, request, fixes[index].patch);
     best = passed > most ? index : best;
     most = MAX(most, passed);

@@ -13,6 +13,7 @@ uint32_t syntax_mend(Arena *out, Front *front, const Sources *sources, const Dea
 
 // The index of the first of them that passes the most of the request's tests. They are patches of
 // its `sources`.
-uint32_t syntax_choose(Front *front, Vm *vm, const FixRequest *request, const Fix *fixes, uint32_t count);
+uint32_t syntax_choose(Front *front, Vm *vm, const FixRequest *request, const Fix *fixes,
+                       uint32_t count);
 
 #endif

@@ -17,7 +17,8 @@ static bool shows_depth(const Scene *scene, const Row *row) {
 
 // The nearest row in the direction of `step` that is indented no further than `indent`, or NULL.
 static const Row *next_outer_row(const Scene *scene, const Row *row, int step, uint32_t indent) {
-  for (uint32_t index = (uint32_t)(row - scene->rows + step); index < scene->row_count; index += (uint32_t)step)
+  for (uint32_t index = (uint32_t)(row - scene->rows + step); index < scene->row_count;
+       index += (uint32_t)step)
     if (scene->rows[index].indent <= indent && shows_depth(scene, &scene->rows[index]))
       return &scene->rows[index];
   return NULL;
@@ -52,10 +53,12 @@ static void close_block(Scene *scene, double cost, uint32_t open, uint32_t last)
   const Row *owner = owner_row(scene, open);
   bool is_short = scene_row(scene, last) == scene_row(scene, open) && last != open;
   bool is_list = !scene_is(scene, last, "; } {");
-  Replacement closer = is_short ? REPLACE(scene_after(scene, last), " }") : closer_below(scene, last, owner);
+  Replacement closer =
+      is_short ? REPLACE(scene_after(scene, last), " }") : closer_below(scene, last, owner);
   if (scene_is(scene, open - 1, "=") && !is_list)
     closer = REPLACE(scene_before(scene, last), "}");
-  PROPOSE(scene, cost, closer, "The `{` on line %u is never closed.", scene_row(scene, open)->number);
+  PROPOSE(scene, cost, closer, "The `{` on line %u is never closed.",
+          scene_row(scene, open)->number);
 }
 
 static void propose_closers(Scene *scene) {
@@ -82,8 +85,10 @@ static void propose_closers(Scene *scene) {
         close_block(scene, 2.5, open, inner->last);
   }
   for (uint32_t token = MAX(scene->first, 1); token <= scene->at; token++)
-    if (scene_is(scene, token - 1, "; }") && (token == scene->at || token == scene_row(scene, token)->first))
-      PROPOSE(scene, scene_is(scene, token, "else") ? 1.8 : 3, REPLACE(scene_before(scene, token), "} "), "A `}` is missing.");
+    if (scene_is(scene, token - 1, "; }") &&
+        (token == scene->at || token == scene_row(scene, token)->first))
+      PROPOSE(scene, scene_is(scene, token, "else") ? 1.8 : 3,
+              REPLACE(scene_before(scene, token), "} "), "A `}` is missing.");
   PROPOSE(scene, 2.8, closer_below(scene, count - 1, scene->rows), "A `}` is missing at the end.");
 }
 
@@ -91,15 +96,19 @@ static bool ends_header(const Scene *scene, uint32_t token) {
   if (!scene_is(scene, token, ")"))
     return scene_is(scene, token, "else do") || scene_is(scene, token - 1, "struct union enum");
   uint32_t open = scene_partner(scene, token);
-  return open < token && (scene_is(scene, open - 1, "if for while switch") || token == scene_row(scene, token)->last);
+  return open < token && (scene_is(scene, open - 1, "if for while switch") ||
+                          token == scene_row(scene, token)->last);
 }
 
 static void open_blocks(Scene *scene, double cost, const Row *row, uint32_t close) {
-  for (uint32_t token = row->first; token <= MIN(row->last, row->first + REACH) && token < close; token++)
-    if ((ends_header(scene, token) || (scene_is(scene, token, "=") && scene_is(scene, token - 1, "]"))) &&
+  for (uint32_t token = row->first; token <= MIN(row->last, row->first + REACH) && token < close;
+       token++)
+    if ((ends_header(scene, token) ||
+         (scene_is(scene, token, "=") && scene_is(scene, token - 1, "]"))) &&
         !scene_is(scene, token + 1, "{ ;"))
-      PROPOSE(scene, cost + (token == row->last ? 0 : 0.4), REPLACE(scene_after(scene, token), " {"),
-              "The `}` on line %u has no `{`.", scene_row(scene, close)->number);
+      PROPOSE(scene, cost + (token == row->last ? 0 : 0.4),
+              REPLACE(scene_after(scene, token), " {"), "The `}` on line %u has no `{`.",
+              scene_row(scene, close)->number);
 }
 
 static void propose_openers(Scene *scene) {
@@ -108,17 +117,21 @@ static void propose_openers(Scene *scene) {
       continue;
     const Row *row = scene_row(scene, close);
     const Row *outer = next_outer_row(scene, row, -1, row->indent);
-    bool looks_opened = outer && outer->indent == row->indent && close == row->first &&
-                        scene_excess(&scene->lexed, "{}", outer->first + scene_is(scene, outer->first, "}"), outer->last + 1) > 0;
+    bool looks_opened =
+        outer && outer->indent == row->indent && close == row->first &&
+        scene_excess(&scene->lexed, "{}", outer->first + scene_is(scene, outer->first, "}"),
+                     outer->last + 1) > 0;
     if (outer)
       open_blocks(scene, looks_opened ? 3 : 1, outer, close);
     if (outer && outer + 1 < row && !looks_opened) // a header of two lines
       open_blocks(scene, 1.9, outer + 1, close);
     open_blocks(scene, 1.2, row, close);
-    PROPOSE(scene, looks_opened ? 2.8 : 1.6, REPLACE(scene_removal(scene, close, close), ""), "This `}` is one too many.");
+    PROPOSE(scene, looks_opened ? 2.8 : 1.6, REPLACE(scene_removal(scene, close, close), ""),
+            "This `}` is one too many.");
   }
   // Failing that, any header with no brace may be the one.
-  for (const Row *row = scene_row(scene, scene->at) + 1; row-- > scene->rows && scene->mends->len < MOST_MENDS;)
+  for (const Row *row = scene_row(scene, scene->at) + 1;
+       row-- > scene->rows && scene->mends->len < MOST_MENDS;)
     if (ends_header(scene, row->last) && !scene_is(scene, row->last + 1, "{"))
       PROPOSE(scene, 2.5, REPLACE(scene_after(scene, row->last), " {"), "A `{` is missing.");
 }
@@ -140,10 +153,13 @@ static void propose_for_else(Scene *scene) {
   if (!outer || close >= scene->at)
     return;
   if (scene_is(scene, close + 1, ";")) {
-    PROPOSE(scene, 1, REPLACE(scene_span(scene, close + 1), ""), "This `;` ends the `if`, which leaves its `else` alone.");
+    PROPOSE(scene, 1, REPLACE(scene_span(scene, close + 1), ""),
+            "This `;` ends the `if`, which leaves its `else` alone.");
   } else if (!scene_is(scene, close + 1, "{")) {
-    Replacement braces[] = {REPLACE(scene_after(scene, close), " {"), REPLACE(scene_before(scene, scene->at), "} ")};
-    scene_propose_all(scene, 2, braces, 2, "Several statements between `if` and `else` need braces.");
+    Replacement braces[] = {REPLACE(scene_after(scene, close), " {"),
+                            REPLACE(scene_before(scene, scene->at), "} ")};
+    scene_propose_all(scene, 2, braces, 2,
+                      "Several statements between `if` and `else` need braces.");
   }
 }
 
@@ -152,7 +168,8 @@ static void propose_for_else(Scene *scene) {
 static double closing_cost(const Scene *scene, uint32_t token) {
   if (token == scene_row(scene, token)->last || scene_is(scene, token + 1, "; { ) ]"))
     return 1.2;
-  return scene_is(scene, token + 1, "&& || , =") || !scene_is(scene, token + 1, "( [ . ->") ? 1.7 : 3;
+  return scene_is(scene, token + 1, "&& || , =") || !scene_is(scene, token + 1, "( [ . ->") ? 1.7
+                                                                                            : 3;
 }
 
 static void propose_in_line(Scene *scene, const char *pair) {
@@ -166,26 +183,35 @@ static void propose_in_line(Scene *scene, const char *pair) {
   uint32_t first = MAX(scene->first, scene->at - MIN(scene->at, REACH));
   uint32_t last = MIN(scene->last, scene->at + REACH);
   // A condition may have begun some lines above.
-  while (first && first + REACH > scene->at && !scene_is(scene, first - 1, "; { }") && !scene_row(scene, first - 1)->is_directive)
+  while (first && first + REACH > scene->at && !scene_is(scene, first - 1, "; { }") &&
+         !scene_row(scene, first - 1)->is_directive)
     first--;
   for (uint32_t token = first; token <= last; token++) {
     double distance = abs((int)token - (int)scene->at) / 100.0;
     if (scene_is(scene, token, excess > 0 ? open : close))
       PROPOSE(scene, distance + (scene_is(scene, token + 1, excess > 0 ? open : close) ? 1.5 : 1.9),
-              REPLACE(scene_span(scene, token), ""), "This `%s` has no partner.", excess > 0 ? open : close);
-    bool may_close = scene_ends_operand(scene, token) || scene_is(scene, token, "( [ void int char float double long *");
-    if (excess > 0 && may_close && token <= scene->at && scene_excess(&scene->lexed, pair, first, token + 1) > 0)
-      PROPOSE(scene, closing_cost(scene, token) + distance + (scene_ends_operand(scene, token) ? 0 : 0.6),
+              REPLACE(scene_span(scene, token), ""), "This `%s` has no partner.",
+              excess > 0 ? open : close);
+    bool may_close = scene_ends_operand(scene, token) ||
+                     scene_is(scene, token, "( [ void int char float double long *");
+    if (excess > 0 && may_close && token <= scene->at &&
+        scene_excess(&scene->lexed, pair, first, token + 1) > 0)
+      PROPOSE(scene,
+              closing_cost(scene, token) + distance + (scene_ends_operand(scene, token) ? 0 : 0.6),
               REPLACE(scene_after(scene, token), close), "A `%s` is missing.", close);
     if (excess > 0 || !token)
       continue;
-    bool follows_word = scene_is(scene, token - 1, "if while for switch sizeof") ||
-                        (scene_ends_operand(scene, token - 1) && !scene_is(scene, token - 1, "++ --") &&
-                         (scene_starts_operand(scene, token) || scene_is(scene, token, close) ||
-                          scene->lexed.tokens[token].kind == TOKEN_KEYWORD));
-    if (follows_word || (*open == '(' && !scene_ends_operand(scene, token - 1) && token != scene_row(scene, token)->first &&
-                         (scene_starts_operand(scene, token) || scene_is(scene, token, "int float double char"))))
-      PROPOSE(scene, (follows_word ? 1.2 : 1.7) + distance, REPLACE(scene_before(scene, token), open), "A `%s` is missing.", open);
+    bool follows_word =
+        scene_is(scene, token - 1, "if while for switch sizeof") ||
+        (scene_ends_operand(scene, token - 1) && !scene_is(scene, token - 1, "++ --") &&
+         (scene_starts_operand(scene, token) || scene_is(scene, token, close) ||
+          scene->lexed.tokens[token].kind == TOKEN_KEYWORD));
+    if (follows_word ||
+        (*open == '(' && !scene_ends_operand(scene, token - 1) &&
+         token != scene_row(scene, token)->first &&
+         (scene_starts_operand(scene, token) || scene_is(scene, token, "int float double char"))))
+      PROPOSE(scene, (follows_word ? 1.2 : 1.7) + distance,
+              REPLACE(scene_before(scene, token), open), "A `%s` is missing.", open);
   }
 }
 
@@ -195,15 +221,21 @@ static void propose_around_condition(Scene *scene) {
     if (!scene_is(scene, keyword, "if while switch") || keyword + REACH < scene->at)
       continue;
     uint32_t last = keyword;
-    if (scene_is(scene, keyword + 1, "(") && !scene_is(scene, scene_partner(scene, keyword + 1) + 1, "&& || == != < > <= >= %"))
+    if (scene_is(scene, keyword + 1, "(") &&
+        !scene_is(scene, scene_partner(scene, keyword + 1) + 1, "&& || == != < > <= >= %"))
       continue;
-    while (last < scene_row(scene, keyword)->last && !scene_is(scene, last + 1, "{ ;") &&
-           !(scene_ends_operand(scene, last) && (scene_is_name(scene, last + 1) || scene_is(scene, last + 1, "return break continue"))))
+    while (
+        last < scene_row(scene, keyword)->last && !scene_is(scene, last + 1, "{ ;") &&
+        !(scene_ends_operand(scene, last) &&
+          (scene_is_name(scene, last + 1) || scene_is(scene, last + 1, "return break continue"))))
       last++;
     if (last == keyword)
       continue;
-    Replacement pair[] = {REPLACE(scene_before(scene, keyword + 1), "("), REPLACE(scene_after(scene, last), ")")};
-    scene_propose_all(scene, 1.4, pair, 2, "The whole condition of `%s` needs parentheses around it.", scene_text(scene, keyword));
+    Replacement pair[] = {REPLACE(scene_before(scene, keyword + 1), "("),
+                          REPLACE(scene_after(scene, last), ")")};
+    scene_propose_all(scene, 1.4, pair, 2,
+                      "The whole condition of `%s` needs parentheses around it.",
+                      scene_text(scene, keyword));
   }
 }
 

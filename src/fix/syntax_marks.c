@@ -10,7 +10,8 @@ static void propose_fixits(Scene *scene) {
   g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Replacement));
   for (guint index = 0; index < scene->fixits->len; index++) {
     const FrontFixit *fixit = &g_array_index(scene->fixits, FrontFixit, index);
-    if (fixit->error.file != scene->file || fixit->error.begin != scene->error->span.begin || fixit->span.file != scene->file)
+    if (fixit->error.file != scene->file || fixit->error.begin != scene->error->span.begin ||
+        fixit->span.file != scene->file)
       continue;
     Replacement part = REPLACE(fixit->span, arena_string(scene->out, fixit->text));
     g_array_append_val(parts, part);
@@ -18,14 +19,16 @@ static void propose_fixits(Scene *scene) {
   if (!parts->len)
     return;
   const Replacement *first = (const Replacement *)parts->data;
-  g_autofree char *old = g_strstrip(g_strndup(scene->lexed.text.data + first->span.begin, first->span.end - first->span.begin));
+  g_autofree char *old = g_strstrip(
+      g_strndup(scene->lexed.text.data + first->span.begin, first->span.end - first->span.begin));
   g_autofree char *new = g_strstrip(g_strdup(first->text.data));
   const char *why = !*old  ? arena_printf(scene->out, "A `%s` is missing.", new)
                     : *new ? arena_printf(scene->out, "This `%s` should be `%s`.", old, new)
                            : arena_printf(scene->out, "This `%s` should not be there.", old);
   // clang's answer to most confusion is a semicolon, which is seldom right in the middle of a line.
   uint32_t next = lexed_at(&scene->lexed, first->span.end);
-  bool is_doubtful = *new == ';' && next < scene->lexed.count && scene_row(scene, next)->first != next;
+  bool is_doubtful =
+      *new == ';' && next < scene->lexed.count &&scene_row(scene, next)->first != next;
   scene_propose_all(scene, is_doubtful ? 1.8 : 1, first, parts->len, "%s", why);
 }
 
@@ -44,9 +47,10 @@ static bool is_unclosed(const Lexed *lexed, uint32_t token) {
 // What word processors and slides put in place of C's marks. One edit mends them all.
 static void propose_plain_characters(Scene *scene) {
   static const char *const lookalikes[][2] = {
-      {"“", "\""}, {"”", "\""}, {"„", "\""}, {"‘", "'"}, {"’", "'"}, {"´", "'"}, {"`", "'"}, {"–", "-"}, {"—", "-"}, {"−", "-"},
-      {"×", "*"}, {"÷", "/"}, {"≤", "<="}, {"≥", ">="}, {"≠", "!="}, {"；", ";"}, {"，", ","}, {"（", "("}, {"）", ")"},
-      {"\u037E", ";"}, {"\u00A0", " "}, {"\u200B", ""}, {"\uFEFF", ""}};
+      {"“", "\""}, {"”", "\""},     {"„", "\""},     {"‘", "'"},     {"’", "'"},    {"´", "'"},
+      {"`", "'"},  {"–", "-"},      {"—", "-"},      {"−", "-"},     {"×", "*"},    {"÷", "/"},
+      {"≤", "<="}, {"≥", ">="},     {"≠", "!="},     {"；", ";"},    {"，", ","},   {"（", "("},
+      {"）", ")"}, {"\u037E", ";"}, {"\u00A0", " "}, {"\u200B", ""}, {"\uFEFF", ""}};
   g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Replacement));
   for (uint32_t token = scene->first; token < scene->lexed.count; token++) {
     Span span = scene_span(scene, token);
@@ -54,7 +58,8 @@ static void propose_plain_characters(Scene *scene) {
     if ((text[span.begin] == '"' || text[span.begin] == '\'') && !is_unclosed(&scene->lexed, token))
       continue;
     for (uint32_t at = span.begin; at < span.end; at++) {
-      for (size_t index = 0; (text[at] & 0x80 || text[at] == '`') && index < G_N_ELEMENTS(lookalikes); index++) {
+      for (size_t index = 0;
+           (text[at] & 0x80 || text[at] == '`') && index < G_N_ELEMENTS(lookalikes); index++) {
         uint32_t size = (uint32_t)strlen(lookalikes[index][0]);
         if (strncmp(text + at, lookalikes[index][0], size) != 0)
           continue;
@@ -65,7 +70,8 @@ static void propose_plain_characters(Scene *scene) {
   }
   const Replacement *first = (const Replacement *)parts->data;
   if (parts->len && first->span.begin < scene_span(scene, scene->last).end)
-    scene_propose_all(scene, 0.5, first, parts->len, "C needs plain characters, and `%.*s` is not one of its marks.",
+    scene_propose_all(scene, 0.5, first, parts->len,
+                      "C needs plain characters, and `%.*s` is not one of its marks.",
                       BYTES_ARGUMENTS(sources_text(scene->sources, first->span)));
 }
 
@@ -76,7 +82,8 @@ static int format_mismatch(const Lexed *lexed, uint32_t token) {
   for (size_t at = 0; at + 1 < text.size; at++)
     if (text.data[at] == '%')
       wanted += text.data[++at] != '%';
-  for (token = lexed_find(lexed, token, ","); lexed_is(lexed, token, ","); token = lexed_find(lexed, token + 1, ","))
+  for (token = lexed_find(lexed, token, ","); lexed_is(lexed, token, ",");
+       token = lexed_find(lexed, token + 1, ","))
     wanted--;
   return abs(wanted);
 }
@@ -84,7 +91,8 @@ static int format_mismatch(const Lexed *lexed, uint32_t token) {
 // The cost of a quote at `offset` of the line, or 0 if it cannot belong there.
 static double quote_cost(Bytes line, uint32_t offset, char quote) {
   g_autoptr(Arena) scratch = arena_new();
-  g_autoptr(GString) text = g_string_insert_c(g_string_new_len(line.data, (gssize)line.size), offset, quote);
+  g_autoptr(GString) text =
+      g_string_insert_c(g_string_new_len(line.data, (gssize)line.size), offset, quote);
   Lexed lexed = lexer_split(scratch, (Bytes){text->str, text->len}, 0);
   for (uint32_t token = 0; token < lexed.count; token++)
     if (is_unclosed(&lexed, token))
@@ -99,11 +107,13 @@ static double quote_cost(Bytes line, uint32_t offset, char quote) {
   const char *before = lexed_text(&lexed, token - 1).data;
   if (!strchr("(,={?:", *before) || !strchr("),;}:", *lexed_text(&lexed, token + 1).data))
     return 0;
-  return 0.8 + unpaired + 0.4 * MIN(format_mismatch(&lexed, token), 2) + (literal.size == 2 ? 0.3 : 0);
+  return 0.8 + unpaired + 0.4 * MIN(format_mismatch(&lexed, token), 2) +
+         (literal.size == 2 ? 0.3 : 0);
 }
 
 static void propose_quotes(Scene *scene) {
-  for (const Row *row = scene_row(scene, scene->first); row <= scene_row(scene, scene->last); row++) {
+  for (const Row *row = scene_row(scene, scene->first); row <= scene_row(scene, scene->last);
+       row++) {
     Span span = sources_line(scene->sources, scene->file, row->number);
     Bytes line = sources_text(scene->sources, span);
     if (!is_unclosed(&scene->lexed, row->last) || line.size > LONGEST_LINE)
@@ -113,11 +123,13 @@ static void propose_quotes(Scene *scene) {
         double cost = quote_cost(line, offset, *quote);
         Span place = {scene->file, span.begin + offset, span.begin + offset};
         if (cost > 0)
-          PROPOSE(scene, cost, REPLACE(place, *quote == '"' ? "\"" : "'"), "A quote, `%c`, is missing.", *quote);
+          PROPOSE(scene, cost, REPLACE(place, *quote == '"' ? "\"" : "'"),
+                  "A quote, `%c`, is missing.", *quote);
         // As in "hello'.
         if (offset < line.size && line.data[offset] == (*quote == '"' ? '\'' : '"')) {
           place.end++;
-          PROPOSE(scene, 1.1, REPLACE(place, *quote == '"' ? "\"" : "'"), "These two quotes do not match.");
+          PROPOSE(scene, 1.1, REPLACE(place, *quote == '"' ? "\"" : "'"),
+                  "These two quotes do not match.");
         }
       }
     }
@@ -127,7 +139,8 @@ static void propose_quotes(Scene *scene) {
 static void propose_comment_end(Scene *scene) {
   if (!scene_says(scene, "unterminated /*"))
     return;
-  Span line = sources_line(scene->sources, scene->file, sources_position(scene->sources, scene->error->span).line);
+  Span line = sources_line(scene->sources, scene->file,
+                           sources_position(scene->sources, scene->error->span).line);
   line.begin = line.end;
   PROPOSE(scene, 1, REPLACE(line, " */"), "This comment is never closed.");
 }
@@ -138,13 +151,15 @@ static void propose_line_ends(Scene *scene) {
   const Row *row = scene_row(scene, scene->at);
   for (int back = 0; back < 3 && row - scene->rows >= back; back++) {
     uint32_t last = row[-back].last;
-    bool is_header = scene_is(scene, last, ")") && scene_is(scene, scene_partner(scene, last) - 1, "if for switch");
+    bool is_header = scene_is(scene, last, ")") &&
+                     scene_is(scene, scene_partner(scene, last) - 1, "if for switch");
     if (row[-back].is_directive || is_header || scene_is(scene, last + 1, "{"))
       continue;
     if (scene_ends_operand(scene, last) || scene_is(scene, last, "break continue return"))
       PROPOSE(scene, 1.3, REPLACE(scene_after(scene, last), ";"), "A `;` is missing.");
     else if (scene_is(scene, last, ": , ."))
-      PROPOSE(scene, 1.3, REPLACE(scene_span(scene, last), ";"), "This `%s` should be `;`.", scene_text(scene, last));
+      PROPOSE(scene, 1.3, REPLACE(scene_span(scene, last), ";"), "This `%s` should be `;`.",
+              scene_text(scene, last));
   }
 }
 
@@ -166,7 +181,8 @@ static void propose_in_for(Scene *scene, uint32_t open) {
     if (semicolons == 1)
       PROPOSE(scene, 0.9, commas[first], why);
     for (uint32_t second = first + 1; !semicolons && second < count; second++)
-      scene_propose_all(scene, 0.9 + 0.1 * (second - first), (Replacement[]){commas[first], commas[second]}, 2, why);
+      scene_propose_all(scene, 0.9 + 0.1 * (second - first),
+                        (Replacement[]){commas[first], commas[second]}, 2, why);
   }
 }
 
@@ -182,33 +198,43 @@ static void propose_in_macros(Scene *scene) {
     Replacement parts[2];
     uint32_t count = 0;
     if (scene_is(scene, name + 1, "=") && name + 1 < row->last)
-      parts[count++] = REPLACE(((Span){scene->file, scene_span(scene, name).end, scene_span(scene, name + 2).begin}), " ");
+      parts[count++] = REPLACE(
+          ((Span){scene->file, scene_span(scene, name).end, scene_span(scene, name + 2).begin}),
+          " ");
     if (scene_is(scene, row->last, ";"))
       parts[count++] = REPLACE(scene_span(scene, row->last), "");
     if (is_used)
-      scene_propose_all(scene, 0.8, parts, count, "A `#define` takes no `=` and no `;`: they become part of `%s`.", scene_text(scene, name));
+      scene_propose_all(scene, 0.8, parts, count,
+                        "A `#define` takes no `=` and no `;`: they become part of `%s`.",
+                        scene_text(scene, name));
   }
 }
 
 // ---- One mark -----------------------------------------------------------------------------------
 
 static void propose_pairs(Scene *scene, uint32_t token) {
-  static const char *const pairs[][3] = {{"=", "<", "<="}, {"=", ">", ">="}, {"<", ">", "!="}, {"<", "=", "<="}, {">", "=", ">="},
-      {"=", "=", "=="}, {"!", "=", "!="}, {"==", "=", "=="}, {"!=", "=", "!="}, {"+", "=", "+="}, {"-", "=", "-="}, {"|", "|", "||"}, {"&", "&", "&&"}, {":", "=", "="}};
+  static const char *const pairs[][3] = {
+      {"=", "<", "<="}, {"=", ">", ">="}, {"<", ">", "!="},  {"<", "=", "<="},  {">", "=", ">="},
+      {"=", "=", "=="}, {"!", "=", "!="}, {"==", "=", "=="}, {"!=", "=", "!="}, {"+", "=", "+="},
+      {"-", "=", "-="}, {"|", "|", "||"}, {"&", "&", "&&"},  {":", "=", "="}};
   for (size_t index = 0; index < G_N_ELEMENTS(pairs); index++) {
     if (!scene_is(scene, token, pairs[index][0]) || !scene_is(scene, token + 1, pairs[index][1]))
       continue;
     Span both = {scene->file, scene_span(scene, token).begin, scene_span(scene, token + 1).end};
-    PROPOSE(scene, 1, REPLACE(both, pairs[index][2]), "This operator is written `%s`.", pairs[index][2]);
+    PROPOSE(scene, 1, REPLACE(both, pairs[index][2]), "This operator is written `%s`.",
+            pairs[index][2]);
   }
 }
 
 static void propose_swaps(Scene *scene, uint32_t token, double cost) {
-  static const char *const swaps[][2] = {{": , .", ";"}, {"; .", ","}, {";", ":"}, {"==", "="}, {"] }", ")"}, {") }", "]"},
-      {") ]", "}"}, {"[ {", "("}, {"(", "{"}, {"\\", "/"}, {"and", "&&"}, {"or", "||"}, {"mod", "%"}};
+  static const char *const swaps[][2] = {{": , .", ";"}, {"; .", ","}, {";", ":"},    {"==", "="},
+                                         {"] }", ")"},   {") }", "]"}, {") ]", "}"},  {"[ {", "("},
+                                         {"(", "{"},     {"\\", "/"},  {"and", "&&"}, {"or", "||"},
+                                         {"mod", "%"}};
   for (size_t index = 0; index < G_N_ELEMENTS(swaps); index++)
     if (scene_is(scene, token, swaps[index][0]))
-      PROPOSE(scene, scene_is_name(scene, token) ? 1 : cost, REPLACE(scene_span(scene, token), swaps[index][1]), "This `%s` should be `%s`.",
+      PROPOSE(scene, scene_is_name(scene, token) ? 1 : cost,
+              REPLACE(scene_span(scene, token), swaps[index][1]), "This `%s` should be `%s`.",
               scene_text(scene, token), swaps[index][1]);
 }
 
@@ -232,7 +258,8 @@ static void propose_nearby(Scene *scene) {
     propose_between(scene, token, cost);
     bool is_repeat = scene_is(scene, token - 1, scene_text(scene, token));
     if (is_repeat || scene_is(scene, token, "; , . : \\ @ # ="))
-      PROPOSE(scene, is_repeat ? 2 : cost - 0.1, REPLACE(scene_removal(scene, token, token), ""), "This `%s` should not be there.", scene_text(scene, token));
+      PROPOSE(scene, is_repeat ? 2 : cost - 0.1, REPLACE(scene_removal(scene, token, token), ""),
+              "This `%s` should not be there.", scene_text(scene, token));
   }
   if (scene_says(scene, "not assignable") && scene_is(scene, at, "="))
     PROPOSE(scene, 1, REPLACE(scene_span(scene, at), "=="), "`=` assigns; `==` compares.");

@@ -22,7 +22,8 @@ bool scene_open(Scene *scene) {
   uint32_t count = scene->lexed.count;
   if (!count)
     return false;
-  Row *rows = ARENA_ARRAY(scene->out, Row, MIN(count, sources_file(scene->sources, scene->file)->line_count));
+  Row *rows = ARENA_ARRAY(scene->out, Row,
+                          MIN(count, sources_file(scene->sources, scene->file)->line_count));
   uint32_t *row_of = ARENA_ARRAY(scene->out, uint32_t, count);
   for (uint32_t token = 0; token < count; token++) {
     uint32_t number = sources_position(scene->sources, scene_span(scene, token)).line;
@@ -98,7 +99,9 @@ bool scene_says(const Scene *scene, const char *part_of_message) {
 
 uint32_t scene_partner(const Scene *scene, uint32_t token) {
   const Lexed *lexed = &scene->lexed;
-  const char *pair = scene_is(scene, token, "( )") ? "()" : scene_is(scene, token, "[ ]") ? "[]" : "{}";
+  const char *pair = scene_is(scene, token, "( )")   ? "()"
+                     : scene_is(scene, token, "[ ]") ? "[]"
+                                                     : "{}";
   uint32_t step = (uint32_t)lexed_bracket(lexed, token);
   for (int depth = 0; step && token < lexed->count; token += step) {
     depth += scene_excess(lexed, pair, token, token + 1);
@@ -124,7 +127,8 @@ Replacement scene_line_above(const Scene *scene, const Row *row, Span margin, co
   if (place.begin == row->margin.end)
     place.begin = place.end = row->margin.begin;
   Bytes blanks = margin.file ? sources_text(scene->sources, margin) : bytes_of("");
-  return REPLACE(place, arena_printf(scene->out, "%.*s%s%s", BYTES_ARGUMENTS(blanks), text, scene->newline));
+  return REPLACE(
+      place, arena_printf(scene->out, "%.*s%s%s", BYTES_ARGUMENTS(blanks), text, scene->newline));
 }
 
 int scene_excess(const Lexed *lexed, const char *pair, uint32_t begin, uint32_t end) {
@@ -147,7 +151,8 @@ void scene_propose_all(Scene *scene, double cost, const Replacement *replacement
   va_start(arguments, why);
   g_autofree char *sentence = g_strdup_vprintf(why, arguments);
   va_end(arguments);
-  Mend mend = {(float)cost, {count, arena_copy(scene->out, replacements, count * sizeof(Replacement))},
+  Mend mend = {(float)cost,
+               {count, arena_copy(scene->out, replacements, count * sizeof(Replacement))},
                arena_string(scene->out, sentence)};
   g_array_append_val(scene->mends, mend);
 }

@@ -51,10 +51,10 @@
   X(getCursorType)                \
   X(getCursorUnaryOperatorKind)   \
   X(getDiagnostic)                \
-  X(getDiagnosticFixIt) \
+  X(getDiagnosticFixIt)           \
   X(getDiagnosticInSet)           \
   X(getDiagnosticLocation)        \
-  X(getDiagnosticNumFixIts) \
+  X(getDiagnosticNumFixIts)       \
   X(getDiagnosticSeverity)        \
   X(getDiagnosticSpelling)        \
   X(getElementType)               \

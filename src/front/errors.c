@@ -64,7 +64,8 @@ static Diag convert_error(Parse *parse, CXDiagnostic diagnostic) {
 static void add_fixits(Parse *parse, CXDiagnostic diagnostic, Span error) {
   for (unsigned index = 0; index < clang->getDiagnosticNumFixIts(diagnostic); index++) {
     CXSourceRange range;
-    const char *text = clang_text(parse->scratch, clang->getDiagnosticFixIt(diagnostic, index, &range));
+    const char *text =
+        clang_text(parse->scratch, clang->getDiagnosticFixIt(diagnostic, index, &range));
     FrontFixit fixit = {.error = error, .span = span_of_range(parse, range)};
     if (fixit.span.file && g_strlcpy(fixit.text, text, sizeof fixit.text) < sizeof fixit.text)
       g_array_append_val(parse->fixits, fixit);

@@ -72,8 +72,8 @@ static void *run_job(void *data) {
   char spare[SIGNAL_STACK];
   stack_t previous;
   sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, &previous);
-  Program *program =
-      parse_program(&job->front->options, job->front->index, job->sources, job->errors, job->front->fixits);
+  Program *program = parse_program(&job->front->options, job->front->index, job->sources,
+                                   job->errors, job->front->fixits);
   sigaltstack(&previous, NULL);
   return program;
 }

@@ -1,5 +1,5 @@
-// Preprocessing tokens (C17 6.4), for text that libclang has not seen or must not see. Others get it
-// through front.h.
+// Preprocessing tokens (C17 6.4), for text that libclang has not seen or must not see. Others get
+// it through front.h.
 #ifndef DARN_FRONT_LEXER_H
 #define DARN_FRONT_LEXER_H
 

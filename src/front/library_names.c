@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-static const char *const everyday_headers[] = {"stdio.h",   "stdlib.h", "string.h", "math.h", "ctype.h",
-                                               "stdbool.h", "limits.h", "stdint.h", "time.h"};
+static const char *const everyday_headers[] = {"stdio.h",  "stdlib.h", "string.h",
+                                               "math.h",   "ctype.h",  "stdbool.h",
+                                               "limits.h", "stdint.h", "time.h"};
 
 // The headers hold only declarations, so a name is new unless it is in brackets or a macro's body.
 static void add_names(Arena *out, const char *text, LibraryName model, GArray *names) {
@@ -37,7 +38,8 @@ void front_library_names(Arena *out, GArray *names) {
       while (own < G_N_ELEMENTS(everyday_headers) && !g_str_equal(name, everyday_headers[own]))
         own++;
       if (own == rank)
-        add_names(out, header->text, (LibraryName){NULL, name, rank < G_N_ELEMENTS(everyday_headers)}, names);
+        add_names(out, header->text,
+                  (LibraryName){NULL, name, rank < G_N_ELEMENTS(everyday_headers)}, names);
     }
   }
 }

@@ -135,8 +135,8 @@ static Program *run_stages(Parse *parse) {
   return parse->failed ? NULL : assemble(parse);
 }
 
-Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sources,
-                       GArray *errors, GArray *fixits) {
+Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sources, GArray *errors,
+                       GArray *fixits) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GPtrArray) files = g_ptr_array_new();
   g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
@@ -153,7 +153,7 @@ Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sour
                  .index = index,
                  .sources = sources,
                  .errors = errors,
-.fixits = fixits,
+                 .fixits = fixits,
                  .scratch = scratch,
                  .out = arena_new(),
                  .files = files,

@@ -71,8 +71,8 @@ typedef struct {
 // ---- parse.c ------------------------------------------------------------------------------------
 
 // Borrows its arguments, of which `errors` may not be NULL.
-Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sources,
-                       GArray *errors, GArray *fixits);
+Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sources, GArray *errors,
+                       GArray *fixits);
 // Appends an error and returns it, for notes.
 Diag *parse_report(Parse *parse, const Diag *diag);
 // Likewise unless the parse has already failed. Returns NULL, for the caller to return.

@@ -33,7 +33,8 @@ Span span_of_spelling(Parse *parse, CXSourceLocation location) {
 Span span_of_range(Parse *parse, CXSourceRange range) {
   Span begin = locate(parse, clang->getFileLocation, clang->getRangeStart(range));
   Span end = locate(parse, clang->getFileLocation, clang->getRangeEnd(range));
-  return begin.file == end.file && begin.begin <= end.end ? (Span){begin.file, begin.begin, end.end} : (Span){0};
+  return begin.file == end.file && begin.begin <= end.end ? (Span){begin.file, begin.begin, end.end}
+                                                          : (Span){0};
 }
 
 Span span_of_name(Parse *parse, CXCursor cursor) {

@@ -112,6 +112,12 @@ static void draw_wish(Report *report, const WishReport *wish) {
 }
 
 void report_fix_failure(Report *report, const FixResult *result) {
+  if (result->compile_error) {
+    report_diag(report, result->compile_error);
+    if (!result->failed_count)
+      return;
+    report_print(report, STYLE_PLAIN, "Once it compiles: ");
+  }
   if (result->test_count) {
     report_tally(report, result->failed_count, result->test_count);
     report_print(report, STYLE_PLAIN, result->story ? " " : "\n");
@@ -256,7 +262,9 @@ json_t *report_json_fix(const Sources *sources, const FixResult *result, Hint hi
                                       result->agreed_count)
                           : NULL;
   return json_pack(
-      "{ss so so* si si so* so* so* so* sI sb sf}", "status", statuses[result->status], "patches",
+      "{ss so* so so* si si so* so* so* so* sI sb sf}", "status", statuses[result->status],
+      "compile_error",
+      result->compile_error ? report_json_diag(sources, result->compile_error) : NULL, "patches",
       patches, "hints",
       !shows_all && result->fix_count ? edits_json(sources, result->fixes, hint) : NULL, "tests",
       result->test_count, "failed", result->failed_count, "failure",

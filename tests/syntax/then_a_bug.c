@@ -3,7 +3,7 @@
 // test: "3\n" => "6\n"
 // test: "4\n" => "10\n"
 // test: "0\n" => "0\n"
-// says: Once it compiles, 2 of 3 tests fail
+// says: Once it compiles: 2 of 3 tests fail
 // says: i <= n
 #include <stdio.h>
 
