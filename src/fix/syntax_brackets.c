@@ -178,8 +178,8 @@ static void propose_in_line(Scene *scene, const char *pair) {
     excess = scene_excess(&scene->lexed, pair, scene->first, scene->last + 1);
   if (!excess)
     return;
-  char open[] = {pair[0], 0};
-  char close[] = {pair[1], 0};
+  const char *open = *pair == '(' ? "(" : "[";
+  const char *close = pair + 1;
   uint32_t first = MAX(scene->first, scene->at - MIN(scene->at, REACH));
   uint32_t last = MIN(scene->last, scene->at + REACH);
   // A condition may have begun some lines above.
