@@ -192,8 +192,9 @@ static void explore(Mending *mending, const Attempt *from) {
     Progress progress = attempt.error_count ? progress_of(mending, from, &attempt) : PROGRESS_CLEAR;
     if (progress == PROGRESS_CLEAR)
       ceiling = MIN(ceiling, mend->cost + MARGIN);
-    attempt.rank =
-        mend->cost + (float)attempt.error_count + (progress == PROGRESS_CLEAR ? 0 : 2.0F);
+    // A bad mend can hide later errors, so their number counts for little.
+    attempt.rank = mend->cost + 0.3F * (float)MIN(attempt.error_count, 4) +
+                   (progress == PROGRESS_CLEAR ? 0 : 2.0F);
     if (!attempt.error_count)
       g_array_append_val(mending->fixes, attempt.fix);
     if (attempt.error_count && progress)
