@@ -40,12 +40,21 @@ OPERATORS: dict[type, str] = {
 }
 
 
+def variable(name: str) -> str:
+    """An element is a function of its array and its index, so that equal ones give equal values."""
+    inner = re.fullmatch(r"orig\((.*)\)", name)
+    element = re.fullmatch(r"([^[]+)\[([^.]+?)(-1)?\]", inner[1] if inner else name)
+    if not element:
+        return str(CONSTANTS.get(name, f"|{name}|"))
+    array, index = (f"orig({each})" if inner else each for each in (element[1] + "[]", element[2]))
+    return f"(element |{array}| (- |{index}| {int(bool(element[3]))}))"
+
+
 def number(node: ast.expr, names: list[str]) -> str:
     if isinstance(node, ast.Constant):
         return str(node.value)
     if isinstance(node, ast.Name):
-        name = names[int(node.id[1:])]
-        return str(CONSTANTS.get(name, f"|{name}|"))
+        return variable(names[int(node.id[1:])])
     if isinstance(node, ast.UnaryOp):
         return f"(- {number(node.operand, names)})"
     assert isinstance(node, ast.BinOp)
@@ -105,7 +114,8 @@ def known_at(title: str, points: dict[str, Any], receiver: str) -> list[str]:
 def proves(known: list[str], clause: str) -> bool:
     """Facts that contradict one another prove nothing."""
     names = set(re.findall(r"\|[^|]*\|", " ".join([*known, clause])))
-    script = [f"(declare-const {name} Int)" for name in sorted(names)]
+    script = ["(declare-fun element (Int Int) Int)"]
+    script += [f"(declare-const {name} Int)" for name in sorted(names)]
     script += [f"(assert {fact})" for fact in known]
     script += ["(check-sat)", f"(assert (not {clause}))", "(check-sat)"]
     run = subprocess.run(["z3", "-in"], input="\n".join(script), text=True, capture_output=True)

@@ -322,7 +322,7 @@ static void share(Plan *plan, const Shared *shared) {
     Point *point = i % 2 ? routine->exit.point : routine->enter.point;
     if (!point)
       continue;
-    bool is_called = shared->function != routine->reach->pdata[0] &&
+    bool is_called = shared->function && shared->function != routine->reach->pdata[0] &&
                      g_ptr_array_find(routine->reach, shared->function, NULL);
     EACH(Link, link, routine->enter.point->links) {
       if (link->target == shared->object)
@@ -331,6 +331,18 @@ static void share(Plan *plan, const Shared *shared) {
                                        .is_own = is_called,
                                        .is_objects = true});
     }
+  }
+}
+
+// A `bool` is there to be tested, if only by the object's users.
+static void add_flags(Finder *finder, Point *object) {
+  EACH(Term, variable, object->variables) {
+    if (variable->sort != SORT_BOOLEAN || variable->is_array)
+      continue;
+    g_ptr_array_add(finder->tests, TEXT("%s%s", object->has_receiver ? "$" : "", variable->name));
+    g_array_append_vals(finder->shared, &(Shared){intern_chain(finder, (Guard){0}), object, NULL},
+                        1);
+    g_ptr_array_set_size(finder->tests, 0);
   }
 }
 
@@ -345,6 +357,9 @@ void plan_add_chains(Plan *plan) {
     if (finder.routine->enter.point)
       visit(&finder, finder.function->body, (Guard){0});
   }
+  for (guint i = 0; i < plan->model->points->len; i++)
+    if (((Point *)plan->model->points->pdata[i])->kind == POINT_OBJECT)
+      add_flags(&finder, plan->model->points->pdata[i]);
   EACH(Shared, each, shared) {
     share(plan, each);
   }

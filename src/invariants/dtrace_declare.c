@@ -158,6 +158,9 @@ static void join_exits(Reader *reader, Declared *declared) {
     g_ptr_array_extend(whole->parents, declared->parents, NULL, NULL);
     point->is_passage = true;
     whole->first_exit = point;
+    // The union is reported first.
+    GPtrArray *points = reader->model->points;
+    g_ptr_array_add(points, g_ptr_array_steal_index(points, points->len - 2));
   } else if (whole->first_exit && !whole->first_exit->terms) {
     whole->first_exit->is_passage = false;
   }

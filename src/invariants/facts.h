@@ -60,6 +60,7 @@ void knowledge_assume(Knowledge *knowledge, const Condition *condition);
 // These may miss a consequence.
 bool knowledge_implies(const Knowledge *knowledge, const Fact *fact);
 bool knowledge_entails(const Knowledge *knowledge, const Condition *condition);
+bool knowledge_refutes(const Knowledge *knowledge, const Fact *fact);
 bool knowledge_same(const Knowledge *knowledge, int32_t left, int32_t right);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Knowledge, knowledge_free)
@@ -68,7 +69,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Knowledge, knowledge_free)
 
 // Sets each point's facts from its summaries.
 void model_conclude(Model *model);
-void states_find_exclusions(Model *model, Point *point, const Knowledge *known);
+// Adds what the point's either/or facts so far say, given what is known.
+void states_propagate(Model *model, const Point *point, Knowledge *known);
+// Of two flags, an exclusion reads better than an implication; of other tests, worse.
+void states_find_exclusions(Model *model, Point *point, const Knowledge *known, bool of_flags);
 void states_find_use_case(Model *model, Point *point, const Space *space, const Knowledge *known);
 // `known` holds in that state.
 void states_find_transition(Model *model, Point *point, const Space *space, uint32_t from,

@@ -188,9 +188,21 @@ static bool choices_imply(const Knowledge *knowledge, const Fact *known, const F
   return true;
 }
 
+static bool is_part_of(const Knowledge *knowledge, int32_t inner, int32_t outer) {
+  const Term *part = &knowledge->point->terms[inner];
+  const Term *whole = &knowledge->point->terms[outer];
+  if (part->kind != TERM_PART || whole->kind != TERM_PART)
+    return part->kind == TERM_PART && knowledge_same(knowledge, part->left, outer);
+  return knowledge_same(knowledge, part->left, whole->left) &&
+         BOUND(knowledge, part->right, whole->right) <= 0;
+}
+
 static bool is_like(const Knowledge *knowledge, const Fact *known, const Fact *fact) {
   if (known->arity != fact->arity)
     return false;
+  if (known->template == TEMPLATE_MEMBER && fact->template == TEMPLATE_MEMBER &&
+      is_part_of(knowledge, known->terms[0], fact->terms[0]))
+    return knowledge_same(knowledge, known->terms[1], fact->terms[1]);
   for (uint32_t i = 0; i < fact->arity; i++)
     if (!knowledge_same(knowledge, known->terms[i], fact->terms[i]))
       return false;
@@ -232,6 +244,12 @@ static bool difference_follows(const Knowledge *knowledge, const Difference *dif
       ((difference->relation & EQUAL) && difference->offset == 0 &&
        knowledge_same(knowledge, difference->left, difference->right)))
     return true;
+  // x == a[i] follows from x == a[j] and i == j.
+  for (int32_t i = 0;
+       difference->relation == EQUAL && difference->offset == 0 && i < knowledge->zero; i++)
+    if (knowledge_same(knowledge, difference->left, i) &&
+        knowledge_same(knowledge, i, difference->right))
+      return true;
   EACH(Fact, known, knowledge->others) {
     if (sum_implies(knowledge, known, difference))
       return true;
@@ -273,6 +291,16 @@ bool knowledge_implies(const Knowledge *knowledge, const Fact *fact) {
   }
   g_autofree int64_t *row = row_of(knowledge, fact);
   return (row && basis_spans(&knowledge->equations, row)) || follows_from_whole(knowledge, fact);
+}
+
+bool knowledge_refutes(const Knowledge *knowledge, const Fact *fact) {
+  Difference difference;
+  if (!difference_of_fact(knowledge, fact, &difference) ||
+      knowledge->point->terms[difference.left].is_array)
+    return false;
+  difference.relation ^= ANY_RELATION;
+  Fact opposite = fact_of_difference(knowledge, &difference);
+  return knowledge_implies(knowledge, &opposite);
 }
 
 // ---- Conditions ---------------------------------------------------------------------------------

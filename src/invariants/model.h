@@ -82,7 +82,7 @@ typedef struct {
   bool is_fixed;      // and is never assigned, so that it needs no `orig`
   bool is_background; // facts about such terms alone say nothing of this point
   bool is_synthetic;  // a tracer's invention, such as a class name
-  bool is_never_null; // by the rules of its language
+  bool is_never_null; // as goes without saying
   int32_t flow;       // terms meet in the data flow if these are equal, or one is negative
   int32_t index_flow; // likewise, for an array's indices
   uint64_t declared_length;

@@ -113,6 +113,13 @@ static const Type *record_of(Plan *plan, const Type *type, int32_t flow) {
   return type->kind == TYPE_STRUCT && type->count ? type : NULL;
 }
 
+static bool is_recursive(const Type *record) {
+  for (uint32_t i = 0; i < record->count; i++)
+    if (record->fields[i].type->target && type_same(record->fields[i].type->target, record))
+      return true;
+  return false;
+}
+
 static Site *start_object(Plan *plan, const char *subject, const char *title) {
   Site *site = ARENA_NEW(plan->model->arena, Site);
   start_site(plan, site, POINT_OBJECT, subject,
@@ -185,8 +192,11 @@ static void add_globals(Plan *plan, const Function *function, Site *site) {
         is_used != (i < program->static_count) || site->probes->len == MOST_VARIABLES ||
         !(is_used || (global->type->scalar && uses_file(plan, routine, global->span.file))))
       continue;
-    add_variable(plan, site, global, (Term){.is_background = !is_used});
-    if (is_used && !g_str_equal(function->name, "main"))
+    // What `main` finds in the globals is in their definitions.
+    bool is_main = g_str_equal(function->name, "main");
+    add_variable(plan, site, global,
+                 (Term){.is_background = !is_used || (is_main && site == &routine->enter)});
+    if (is_used && !is_main)
       add_link(site->point,
                (Link){.target = object_of_file(plan, global->span.file),
                       .receiver = "",
@@ -210,6 +220,9 @@ static void add_parameters(Plan *plan, const Function *function, Site *site) {
     const Type *record = record_of(plan, parameter->type, dataflow_of(plan->flow, parameter));
     if (!record)
       continue;
+    // Nobody writes down that a method has an object, but a list may well be empty.
+    if (first < site->probes->len && record != parameter->type)
+      VARIABLE_AT(site->point, first)->is_never_null = !is_recursive(record);
     Link link = {.target = object_of_record(plan, record),
                  .receiver = plan_receiver(plan, parameter),
                  .is_writer = use & USE_WRITTEN};
@@ -255,8 +268,12 @@ static void add_loop(Plan *plan, const Function *function, const Node *loop) {
     const Variable *variable = visible->pdata[i % visible->len];
     Use use = use_of(program, loop, variable);
     bool is_changed = use & (USE_WRITTEN | USE_PASSED);
-    if (variable->name[0] && (use & USE_NAMED) && is_changed == (i < visible->len))
-      add_variable(plan, site, variable, (Term){.is_background = !is_changed});
+    if (!variable->name[0] || !(use & USE_NAMED) || is_changed != (i < visible->len))
+      continue;
+    guint first = site->probes->len;
+    add_variable(plan, site, variable, (Term){.is_background = !is_changed});
+    if (first < site->probes->len && VARIABLE_AT(site->point, first)->sort == SORT_POINTER)
+      VARIABLE_AT(site->point, first)->is_background = !(use & USE_ASSIGNED);
   }
 }
 

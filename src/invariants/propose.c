@@ -54,15 +54,18 @@ static void propose(Proposer *proposer, Fact fact, int rank, bool is_telling) {
     fact.is_background &=
         is_equation ? term->is_background : proposer->is_background[fact.terms[i]];
     is_telling &= !term->is_synthetic;
-    // One element is of interest for what it equals, and only where it always exists.
-    if (term->kind == TERM_ELEMENT)
-      is_telling &= rank <= RANK_LINEAR || term->sort == SORT_POINTER;
-    if (term->kind == TERM_SIZE && term->declared_length && rank <= RANK_CONSTANT)
-      fact.is_background = true;
+    // One element is of interest for what else it equals.
+    if (term->kind == TERM_ELEMENT && term->sort != SORT_POINTER)
+      is_telling &= rank <= RANK_LINEAR && !is_constant(proposer, fact.terms[i]);
+    // In C, the size of an object is fixed when it is made.
+    bool is_fixed = term->kind == TERM_SIZE && proposer->terms[term->left].is_array &&
+                    !proposer->summary->point->is_from_trace;
+    fact.is_background |= is_fixed && rank <= RANK_CONSTANT;
   }
   fact.is_telling = is_telling && !(has_part && fact.is_partial);
-  // What is said of whole arrays goes before what is said of their parts.
-  fact.rank = rank + (has_part ? RANK_COUNT : 0);
+  // What holds of a whole array holds of its parts, except for membership, which goes the other
+  // way.
+  fact.rank = rank + (has_part != (fact.template == TEMPLATE_MEMBER) ? RANK_COUNT : 0);
   g_array_append_val(proposer->facts, fact);
 }
 
@@ -128,8 +131,9 @@ static void propose_bound(Proposer *proposer, Fact fact, Relation side, Number b
   bool is_floor = side == GREATER && bound == 0;
   if (!isfinite(bound) || (arrivals < 3 && !(bound >= -1 && bound <= 2)))
     return;
-  bool is_by_type = is_floor && (term->kind == TERM_SIZE ||
-                                 (term->type && !scalar_is_signed(term->type->scalar)));
+  bool is_by_type =
+      is_floor && (term->kind == TERM_SIZE ||
+                   (term->type && !term->type->count && !scalar_is_signed(term->type->scalar)));
   bool is_met = arrivals >= ENOUGH_SAMPLES || (is_floor && arrivals);
   fact.template = TEMPLATE_BOUND;
   fact.relation = side | EQUAL;
@@ -172,8 +176,8 @@ static void propose_range(Proposer *proposer, Fact fact) {
   propose(proposer, fact, RANK_OTHER,
           term->sort == SORT_POINTER
               ? !term->is_never_null
-              : term->sort == SORT_INTEGER && tally->least < 0 && tally->most > 0 &&
-                    !could_miss(tally->most - tally->least, tally->arrivals));
+              : term->sort == SORT_INTEGER && !term->is_array && tally->least < 0 &&
+                    tally->most > 0 && !could_miss(tally->most - tally->least, tally->arrivals));
 }
 
 static void propose_of_term(Proposer *proposer, int32_t index) {
@@ -264,8 +268,9 @@ static void propose_inequality(Proposer *proposer, const Pair *pair, Fact fact) 
   const Tally *upper = fact.relation & LESS ? second : first;
   // Values in ranges that are far apart tell nothing about each other.
   is_telling &= lower->most + 1 >= upper->least;
-  // A constant matters as a limit only if it is an array's size.
-  is_telling &= lower->distinct > 1 && (upper->distinct > 1 || right->kind == TERM_SIZE);
+  // A constant matters as a limit only if it is a size that no declaration spells out.
+  is_telling &= lower->distinct > 1 &&
+                (upper->distinct > 1 || (right->kind == TERM_SIZE && !right->declared_length));
   // With no data flow to go by, only a bound that is reached suggests that the two are related.
   if (left->flow < 0 || right->flow < 0)
     is_telling &= (pair->seen & EQUAL) || right->kind == TERM_SIZE || left->twin == pair->right;

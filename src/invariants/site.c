@@ -109,6 +109,8 @@ void site_add(Plan *plan, Site *site, const Route *route, const char *name, int3
     add_probe(plan, site, probe, model);
   } else if (type->kind == TYPE_ARRAY || dataflow_is_indexed(plan->flow, flow)) {
     model.declared_length = type->length;
+    Number length = type->length;
+    g_array_append_val(plan->model->landmarks, length);
     add_array(plan, site, probe, arena_printf(arena, "%s[]", name),
               dataflow_of_elements(plan->flow, flow), model);
   } else if (type_is_record(target)) {

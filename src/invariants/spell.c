@@ -114,7 +114,8 @@ static const char *spell_term(Speller *speller, int32_t index) {
     return fail(speller, expression);
   g_auto(GStrv) words = g_regex_split_simple("\\W+", term->plain, 0, 0);
   g_autofree char *joined = g_strjoinv("_", words);
-  const char *name = TEXT("orig_%s", joined);
+  const char *name =
+      TEXT("orig_%.*s", (int)strlen(joined) - g_str_has_suffix(term->plain, "]"), joined);
   const char *capture = TEXT("__typeof__(+%s) %s = %s;", expression, name, expression);
   if (term->sort == SORT_POINTER)
     capture = TEXT("const void *%s = %s;", name, expression);
@@ -230,7 +231,7 @@ static const char *spell_linear(Speller *speller, const Fact *fact) {
       right = add_to_sum(speller, right, -fact->numbers[i], NAME(i));
   }
   for (uint32_t i = 1; i < fact->arity; i++) {
-    if (fact->numbers[i] > 0 && right)
+    if (fact->numbers[i] > 0 && (right || constant == 0))
       right = add_to_sum(speller, right, -fact->numbers[i], NAME(i));
     else if (fact->numbers[i] > 0)
       left = add_to_sum(speller, left, fact->numbers[i], NAME(i));

@@ -36,21 +36,37 @@ static bool share_terms(const Point *point, const Condition *first, const Condit
   return false;
 }
 
-static bool is_reported(Model *model, const Point *point, const Condition *claim) {
-  Speller speller = {.arena = model->arena, .point = point};
-  const char *text = spell_condition(&speller, claim);
-  const char *swapped = spell_condition(
-      &speller, condition_join(model->arena, OPERATOR_OR, claim->right, claim->left));
+void states_propagate(Model *model, const Point *point, Knowledge *known) {
   EACH(Fact, fact, point->facts) {
-    const char *other = fact->claim ? spell_condition(&speller, fact->claim) : "";
-    if (g_str_equal(other, text) || g_str_equal(other, swapped))
-      return true;
+    if (fact->kind == INVARIANT_IMPLICATION && knowledge_entails(known, fact->premise))
+      knowledge_add(known, fact);
+    else if (fact->kind == INVARIANT_IMPLICATION && knowledge_refutes(known, fact))
+      knowledge_assume(known, condition_not(model->arena, fact->premise));
+    if (fact->kind != INVARIANT_EXCLUSION)
+      continue;
+    if (is_ruled_out(model, known, fact->claim->left))
+      knowledge_assume(known, fact->claim->right);
+    else if (is_ruled_out(model, known, fact->claim->right))
+      knowledge_assume(known, fact->claim->left);
   }
-  return false;
 }
 
-void states_find_exclusions(Model *model, Point *point, const Knowledge *known) {
+static bool excludes(Model *model, const Point *point, const Knowledge *known,
+                     const Condition *first, const Condition *second) {
+  g_autoptr(Knowledge) supposing = knowledge_copy(known);
+  knowledge_assume(supposing, first);
+  states_propagate(model, point, supposing);
+  return is_ruled_out(model, supposing, second);
+}
+
+static bool is_flag(const Condition *test) {
+  return (test->operation == OPERATOR_NOT ? test->left : test)->term >= 0;
+}
+
+void states_find_exclusions(Model *model, Point *point, const Knowledge *known, bool of_flags) {
   EACH(Crossing, crossing, point->crossings) {
+    if ((is_flag(crossing->tests[0]) && is_flag(crossing->tests[1])) != of_flags)
+      continue;
     for (int way = 0; way < 4; way++) {
       int first = way / 2;
       int second = way % 2;
@@ -67,8 +83,8 @@ void states_find_exclusions(Model *model, Point *point, const Knowledge *known) 
           model->arena, OPERATOR_AND, first ? tests[0] : condition_not(model->arena, tests[0]),
           second ? tests[1] : condition_not(model->arena, tests[1]));
       const Condition *claim = condition_not(model->arena, both);
-      if ((model->options.keeps_all || !is_ruled_out(model, known, both)) &&
-          !is_reported(model, point, claim))
+      if (model->options.keeps_all || !(excludes(model, point, known, both->left, both->right) ||
+                                        excludes(model, point, known, both->right, both->left)))
         add_fact(point, INVARIANT_EXCLUSION, NULL, claim, (uint64_t)total);
     }
   }

@@ -3,7 +3,13 @@
 #include "invariants/facts.h"
 #include "invariants/plan.h"
 
-enum { CHALLENGE_RUNS = 300, CHALLENGE_SAMPLES = 1000000, MOST_LOCATIONS = 8 };
+enum { CHALLENGE_RUNS = 400, CHALLENGE_SAMPLES = 1000000, MOST_LOCATIONS = 8 };
+
+// How well an input suited the program.
+typedef struct {
+  uint64_t failed_reads;
+  bool has_leftover;
+} Fit;
 
 typedef struct {
   Arena *out;
@@ -15,6 +21,8 @@ typedef struct {
   const Test *test; // in progress
   GArray *breaches;
   GArray *refuted;
+  Fit fit;       // of the last unwatched run
+  Fit worst_fit; // of the passing tests
   // Of the breach in progress.
   bool has_breach;
   uint32_t location_count;
@@ -36,6 +44,18 @@ static Verdict run(Study *study, const Test *test, const Observer *observer, uin
   judging.setup.terse = true;
   judging.stop_early = false;
   return suite_judge(study->watcher.vm, study->code, test, &judging, study->output);
+}
+
+static void note_input(void *context, const Input *input) {
+  ((Study *)context)->fit.failed_reads += input->failed;
+}
+
+static Verdict try_out(Study *study, const Test *test, uint64_t steps) {
+  study->fit = (Fit){0};
+  Verdict verdict = run(study, test, &(Observer){.context = study, .input = note_input}, steps);
+  for (size_t at = vm_input_position(study->watcher.vm); at < test->input.size; at++)
+    study->fit.has_leftover |= !g_ascii_isspace(test->input.data[at]);
+  return verdict;
 }
 
 static void watch(Study *study, const Test *test, uint64_t steps) {
@@ -76,8 +96,12 @@ static void note_refuted(void *context, const Point *point, Fact *fact) {
 }
 
 // A run that ends in undefined behaviour or a limit says nothing of what the program means to do.
+// Nor does a made-up input that suits it worse than any test, such as a count with too few items.
 static bool challenge_with(Study *study, const Test *test, uint64_t steps) {
-  if (run(study, test, NULL, steps).kind != VERDICT_PASSED)
+  bool is_made_up = steps > 0;
+  if (try_out(study, test, steps).kind != VERDICT_PASSED ||
+      (is_made_up && (study->fit.failed_reads > study->worst_fit.failed_reads ||
+                      study->fit.has_leftover > study->worst_fit.has_leftover)))
     return false;
   watch(study, test, steps);
   return true;
@@ -189,10 +213,13 @@ static uint64_t sort_tests(Study *study, const Suite *suite, GPtrArray *passing,
     Deadline share;
     deadline_start(&share, deadline_remaining(whole) / MIN(2 * (suite->count - i), 8), whole);
     study->judging.setup.deadline = whole ? &share : NULL;
-    Verdict verdict = run(study, &suite->tests[i], NULL, 0);
+    Verdict verdict = try_out(study, &suite->tests[i], 0);
     study->judging.setup.deadline = whole;
-    if (verdict.kind == VERDICT_PASSED)
+    if (verdict.kind == VERDICT_PASSED) {
       most_steps = MAX(most_steps, verdict.steps);
+      study->worst_fit.failed_reads = MAX(study->worst_fit.failed_reads, study->fit.failed_reads);
+      study->worst_fit.has_leftover |= study->fit.has_leftover;
+    }
     g_ptr_array_add(verdict.kind == VERDICT_PASSED ? passing : failing, (void *)&suite->tests[i]);
   }
   return most_steps;

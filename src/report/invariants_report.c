@@ -122,7 +122,11 @@ void report_invariants(Report *report, const Invariants *invariants) {
       print_point(report, point);
   }
   print_functions(report, invariants, "Nothing found for: ", FEW_SAMPLES, UINT64_MAX);
-  print_functions(report, invariants, "Called too seldom to tell: ", 1, FEW_SAMPLES - 1);
+  bool could_run_more = invariants->passed_count && !invariants->challenge_count;
+  print_functions(report, invariants,
+                  could_run_more ? "Called too seldom to tell (--challenge makes more runs): "
+                                 : "Called too seldom to tell: ",
+                  1, FEW_SAMPLES - 1);
   print_functions(report, invariants, "Never ran: ", 0, 0);
   if (invariants->challenged_count)
     print_challenge(report, invariants);
