@@ -4,7 +4,7 @@ BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libgli
                   libjansson-dev libcsv-dev libz3-dev zlib1g-dev bubblewrap
 TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
-BENCH_PACKAGES := python3 hyperfine valgrind time tcc patch
+BENCH_PACKAGES := python3 hyperfine valgrind time z3 tcc patch
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
@@ -51,6 +51,7 @@ bless: test-build
 bench: all
 	@$(INSTALL) $(BENCH_PACKAGES)
 	python3 bench/bench.py --darn $(BUILD)/darn
+	python3 bench/invariants.py --darn $(BUILD)/darn --seeds 4 5
 	python3 -B bench/repair.py --darn $(BUILD)/darn
 	python3 bench/reconstruction.py --darn $(BUILD)/darn
 	@cmake --build $(BUILD) -j $(JOBS) --target measure_recording

@@ -40,7 +40,7 @@ typedef enum {
   TAKES_INVARIANTS = 1 << 16,
 } Takes;
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DTRACE } Format;
 
 typedef enum { EMIT_FACTS, EMIT_ASSERT, EMIT_DOT } Emit;
 

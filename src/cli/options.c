@@ -57,6 +57,8 @@ static const Option table[] = {
      RANGE(1, 3)},
     {OPTION(FIX, "patches", COUNT, patches, "N", "Show up to N patches"), RANGE(1, 100)},
     {OPTION(FIX, "apply", NONE, apply, NULL, "Write the first patch to the source")},
+    {OPTION(TRACE, "format", CHOICE, format, "text|json|dtrace",
+            "The form of the answer; dtrace is Daikon's")},
     {OPTION(TRACE, "step", COUNT, step, "N", "Show the whole state just before step N"),
      RANGE(1, 1e18)},
     {OPTION(TRACE, "watch", LIST, watches, "EXPRESSION", "Show only the changes of this")},
@@ -277,6 +279,11 @@ static const char *describe(Arena *out, const Command *command, const Option *op
 }
 
 static bool is_taken(const Option *option, const Command *command) {
+  // A command's own option takes the place of a shared one of the same name.
+  for (size_t i = 0; option->group == TAKES_SHARED && i < OPTION_COUNT; i++)
+    if ((table[i].group & command->takes & ~TAKES_SHARED) &&
+        g_str_equal(table[i].name, option->name))
+      return false;
   return option->group & (command->takes | TAKES_SHARED);
 }
 

@@ -116,8 +116,27 @@ static int show_table(Cli *cli, Recording *recording) {
   return STATUS_ANSWERED;
 }
 
+static void write_piece(void *context, Bytes piece) {
+  cli_write(context, STDOUT_FILENO, piece);
+}
+
+static int write_dtrace(Cli *cli) {
+  const Options *options = &cli->options;
+  RunSetup setup;
+  if (options->step || options->at || options->watches || options->function || options->from || options->to)
+    cli_fail(cli, DIAG_USAGE, "--format dtrace writes the whole run, so it cannot be narrowed");
+  if (cli->errors->len || !cli_load_program(cli) || !cli_load_input(cli, &setup))
+    return cli_refuse(cli);
+  if (invariants_write_trace(cli->vm, cli->code, &setup, write_piece, cli) == RUN_EXITED)
+    return STATUS_ANSWERED;
+  cli_print_diag(cli, cli->input_error.kind ? &cli->input_error : vm_fault(cli->vm));
+  return STATUS_NO_ANSWER;
+}
+
 int trace_command(Cli *cli) {
   const Options *options = &cli->options;
+  if (options->format == FORMAT_DTRACE)
+    return write_dtrace(cli);
   RunSetup setup;
   g_autoptr(Recording) recording = cli_load_program(cli) ? cli_record(cli, &setup) : NULL;
   if (!recording)

@@ -198,6 +198,11 @@ static bool is_part_of(const Knowledge *knowledge, int32_t inner, int32_t outer)
 }
 
 static bool is_like(const Knowledge *knowledge, const Fact *known, const Fact *fact) {
+  // y == 2 * x + 5 makes y odd.
+  if (fact->template == TEMPLATE_MODULUS && known->template == TEMPLATE_LINEAR && known->arity == 2)
+    return known->terms[0] == fact->terms[0] && known->numbers[0] == 1 &&
+           knowledge->point->terms[known->terms[1]].sort == SORT_INTEGER &&
+           fmodl(known->numbers[1], fact->numbers[0]) == 0;
   if (known->arity != fact->arity)
     return false;
   if (known->template == TEMPLATE_MEMBER && fact->template == TEMPLATE_MEMBER &&

@@ -74,12 +74,15 @@ static Breach describe(const Study *study, const Point *point, const Fact *fact)
   const Vm *vm = study->watcher.vm;
   const Point *place = study->watcher.site->point;
   const Node *step = place->kind == POINT_EXIT ? vm_frame_step(vm, vm_frame_count(vm) - 1) : NULL;
+  Span span = step ? step->span : place->span;
+  if (step && step->kind == NODE_BLOCK) // the closing brace
+    span.begin = span.end - 1;
   return (Breach){.test = study->test,
                   .point = arena_string(study->out, point->title),
                   .fact = arena_string(study->out, spell_fact(&speller, fact)),
                   .values = spell_values(&speller, fact),
                   .step = vm_steps(vm),
-                  .span = step && step->kind == NODE_RETURN ? step->span : place->span};
+                  .span = span};
 }
 
 // ---- Challenging --------------------------------------------------------------------------------

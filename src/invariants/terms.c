@@ -60,7 +60,8 @@ static void add_size(Deriver *deriver, int32_t index) {
            (Term){.kind = TERM_SIZE,
                   .left = index,
                   .is_orig = whole.is_orig,
-                  .is_background = whole.is_background,
+                  .is_background =
+                      whole.is_background || (whole.is_array && deriver->point->kind == POINT_LOOP),
                   .declared_length = whole.declared_length,
                   .flow = whole.index_flow},
            arena_printf(deriver->arena, is_string ? "strlen(%s)" : "size(%s)", whole.plain));
@@ -131,7 +132,9 @@ static Datum size_of(const Term *whole, const Datum *datum) {
 static Datum subscript_of(const Term *term, const Datum *array, const Datum *index) {
   Sequence *whole = array->sequence;
   Number at = index->number + term->offset;
-  if (!whole || !index->is_present || at >= whole->length || at < -(term->kind == TERM_PART))
+  if (term->kind == TERM_PART)
+    at = MAX(at, -1);
+  if (!whole || !index->is_present || at >= whole->length || (at < 0 && term->kind == TERM_ELEMENT))
     return (Datum){0};
   if (term->kind == TERM_ELEMENT)
     return datum_of(whole->cells[(uint32_t)at]);
