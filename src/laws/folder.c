@@ -196,7 +196,8 @@ static bool read_file(Reader reader) {
   if (memchr(reader.text.data, 0, reader.text.size))
     return diag_fail(reader.diag, DIAG_FILE, (Span){0},
                      "%s is binary or UTF-16; save it as CSV in UTF-8", reader.path);
-  g_autoptr(GArray) origins = reader.origins = g_array_new(false, false, sizeof(uint32_t));
+  g_autoptr(GArray) origins = g_array_new(false, false, sizeof(uint32_t));
+  reader.origins = origins;
   for (uint32_t i = 0; i < MOST_WIDTH; i++)
     reader.cells[i] = g_string_new(NULL);
   parse(&reader);

@@ -82,7 +82,7 @@ bool law_is_equation(const Law *law);
 Law law_converse(const Law *law);
 // Numbers the variables in order of first use, with the atoms taken in the given order or as they
 // are.
-Law law_renumber(const Law *law, const uint8_t *order);
+Law law_renumber(const Law *old, const uint8_t *order);
 // The same for laws that differ only in names, in the order of atoms, or in an equivalence's sides.
 Law law_canonical(const Law *law);
 // Orders laws by their form alone.
@@ -234,7 +234,7 @@ typedef struct {
   bool may_need_guard;
 } Known;
 
-void catalog_list(const Data *data, GArray *known);
+void catalog_list(const Data *data, GArray *list);
 // Appends the equations above `size` that a few assignments suggest.
 void group_terms(const Data *data, uint32_t size, const LawsOptions *options, GArray *laws);
 
