@@ -155,7 +155,7 @@ def measure(darn: str, name: str, seed: int, is_verbose: bool) -> list[int]:
             command += ["--format=json", "--timeout=100", *words]
             return json.loads(subprocess.run(command, capture_output=True).stdout)
 
-        for words in ([], ["--no-split"]):
+        for words in ((), ("--no-split",)):
             points = {point["title"]: point for point in ask(*words)["points"]}
             missed = [
                 f"{title}: {clause}"
@@ -164,7 +164,7 @@ def measure(darn: str, name: str, seed: int, is_verbose: bool) -> list[int]:
             ]
             figures.append(len(clauses) - len(missed))
             if is_verbose and not words:
-                print(*(f"  missed {each}\n" for each in missed), sep="", end="")
+                print("".join(f"  missed {each}\n" for each in missed), end="")
         challenge = ask("--challenge-tests", str(fresh))["challenge"]
     for each in challenge["refuted"] if is_verbose else []:
         print(f"  refuted {each['point']}: {each['invariant']}")
