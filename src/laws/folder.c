@@ -139,7 +139,9 @@ static void on_cell(void *text, size_t size, void *context) {
 
 static void on_row(int ending G_GNUC_UNUSED, void *context) {
   Reader *reader = context;
-  if (reader->filled && !reader->failed)
+  const char *first = reader->cells[0]->str;
+  bool is_blank = !reader->filled || (reader->count == 1 && !first[strspn(first, " \t")]);
+  if (!is_blank && !reader->failed)
     (reader->record ? read_row : read_header)(reader);
   reader->count = reader->filled = 0;
   reader->has_ended = true;

@@ -127,7 +127,7 @@ class Spreadsheets(unittest.TestCase):
         commas = lambda text: re.sub(r"(\d)\.(\d)", r"\1,\2", text)
         for variant in [
             {"save": lambda text: "\ufeff" + text.replace("\n", "\r\n")},
-            {"save": lambda text: "\n" + text + ",,\n\n"},
+            {"save": lambda text: "\n" + text + ",,\n  \n\n"},
             {"save": lambda text: text.rstrip("\n")},
             {"delimiter": ";", "save": commas},
             {"delimiter": ";", "save": lambda text: "sep=;\n" + text},
