@@ -28,31 +28,31 @@ typedef struct {
 
 // What LOCATE_AUTO weighs; each is from 0 to 1. docs/locate.md says how the weights were fitted.
 #define LOCATE_SIGNALS(X) /* signal, name, weight */ \
-  X(OCHIAI, "ochiai", 1.0)                             \
-  X(REACHED, "reached", 0.5)                           \
+  X(OCHIAI, "ochiai", 1.0)                           \
+  X(REACHED, "reached", 0.5)                         \
   X(UNPROVEN, "unproven", 0.4)                       \
   X(SLICED, "sliced", 0.1)                           \
   X(NEAR, "near", 0.6)                               \
   X(PRINTER, "printer", 0)                           \
   X(WRONG_TEXT, "wrong_text", 0)                     \
   X(FAULT, "fault", 0)                               \
-  X(FAULT_NOTE, "fault_note", 0)                   \
+  X(FAULT_NOTE, "fault_note", 0)                     \
   X(MENDS, "mends", 0.4)                             \
   X(ADVANCES, "advances", 0.8)                       \
-  X(MENDS_SAFELY, "mends_safely", 1.0)                 \
-  X(MENDS_ALIKE, "mends_alike", 0.5)                   \
-  X(PATCH, "patch", 1.8)                               \
-  X(CHEAP_PATCH, "cheap_patch", 0.5)                   \
-  X(CHOSEN, "chosen", 1.2)                             \
+  X(MENDS_SAFELY, "mends_safely", 1.0)               \
+  X(MENDS_ALIKE, "mends_alike", 0.5)                 \
+  X(PATCH, "patch", 1.8)                             \
+  X(CHEAP_PATCH, "cheap_patch", 0.5)                 \
+  X(CHOSEN, "chosen", 1.2)                           \
   X(PROGRESS, "progress", 0)                         \
-  X(CHEAP_PROGRESS, "cheap_progress", 1.2)             \
+  X(CHEAP_PROGRESS, "cheap_progress", 1.2)           \
   X(PRINTS, "prints", 0.9)                           \
-  X(READS, "reads", -0.2)                               \
-  X(TESTS, "tests", -0.2)                               \
-  X(LOOPS, "loops", 0.3)                               \
-  X(ASSIGNS, "assigns", -0.1)                           \
-  X(DECLARES, "declares", -0.8)                         \
-  X(RETURNS, "returns", -0.3)                           \
+  X(READS, "reads", -0.2)                            \
+  X(TESTS, "tests", -0.2)                            \
+  X(LOOPS, "loops", 0.3)                             \
+  X(ASSIGNS, "assigns", -0.1)                        \
+  X(DECLARES, "declares", -0.8)                      \
+  X(RETURNS, "returns", -0.3)                        \
   X(DEFINES, "defines", 0)                           \
   X(LENGTH, "length", 0.6)
 

@@ -194,13 +194,21 @@ static void try_alteration(Prober *prober, uint32_t target, Alteration alteratio
   probing->broken_count = broken;
 }
 
-static const char *tell_regression(const Study *study, uint32_t broken_count) {
-  if (!study->witness_count)
-    return "";
-  if (!broken_count)
-    return ", and no passing test depends on its present value";
-  return broken_count == 1 ? ", but a passing test depends on its present value"
-                           : ", but several passing tests depend on its present value";
+// The witnesses only stand for the passing tests, so before all are called safe, all are run.
+static const char *tell_regression(Prober *prober, Alteration alteration, Probing *probing) {
+  const Study *study = prober->study;
+  for (uint32_t test = 0; test < study->request->suite->count && !probing->broken_count; test++) {
+    if (!study->passed[test])
+      continue;
+    if (prober->work > 2 * MOST_WORK || study->runs[test].verdict.steps >= COVERAGE_STEPS ||
+        deadline_passed(study->judging.setup.deadline))
+      return "";
+    probing->broken_count += run(prober, test, alteration).kind != VERDICT_PASSED;
+  }
+  if (!probing->broken_count)
+    return study->witness_count ? ", and no passing test depends on its present value" : "";
+  return probing->broken_count == 1 ? ", but a passing test depends on its present value"
+                                    : ", but several passing tests depend on its present value";
 }
 
 static void conclude(Prober *prober, const Findings *findings, Probing *probing) {
@@ -231,7 +239,7 @@ static void conclude(Prober *prober, const Findings *findings, Probing *probing)
                                  study_suppose(study, findings->best.probe, findings->value),
                                  time ? arena_printf(study->out, " on pass %u", time) : "",
                                  study_name_tests(study, tests, count),
-                                 tell_regression(study, probing->broken_count));
+                                 tell_regression(prober, findings->best, probing));
 }
 
 const Probing *probing_run(const Study *study, const bool *sites) {

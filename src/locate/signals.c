@@ -134,10 +134,13 @@ static void tell_lead(const Study *study, LineStudy *line, const Lead *lead) {
   const char *effect = lead->progress < 1      ? "brings the tests closer to passing"
                        : lead->edit_count == 1 ? "makes every test pass"
                                                : "is part of a patch that makes every test pass";
-  double strength = lead->progress < 1 ? REASON_PROGRESS + lead->progress * exp(-fabs(lead->cost) / 20) : REASON_PATCH + lead->is_chosen + 1 / (1 + fabs(lead->cost));
+  double strength = lead->progress < 1
+                        ? REASON_PROGRESS + lead->progress * exp(-fabs(lead->cost) / 20)
+                        : REASON_PATCH + lead->is_chosen + 1 / (1 + fabs(lead->cost));
   // A value that mends the failure says what is wanted of the edit, so that stays in the reason.
   if (line->mend_reason)
-    study_explain(study, line, strength, "%s; an edit here %s (%s)", line->mend_reason, effect, lead->mistake);
+    study_explain(study, line, strength, "%s; an edit here %s (%s)", line->mend_reason, effect,
+                  lead->mistake);
   else
     study_explain(study, line, strength, "an edit here %s (%s)", effect, lead->mistake);
 }

@@ -224,9 +224,8 @@ const char *study_suppose(const Study *study, uint32_t probe, Value value) {
   const char *shown = own->is_condition ? value.integer ? "true" : "false"
                                         : vm_show_value(study->out, study->request->vm,
                                                         type_of_scalar(own->scalar), value);
-  if (own->node->kind == NODE_PREFIX || own->node->kind == NODE_POSTFIX)
-    if (own->parent == own->node)
-      return arena_printf(study->out, "if `%s` stepped by %s here", name, shown);
+  if (logic_probe_steps(own))
+    return arena_printf(study->out, "if `%s` stepped by %s here", name, shown);
   if (own->node->kind == NODE_INTEGER && own->parent != own->node &&
       g_str_equal(name, tree_quote(study->out, study->program, own->node)))
     return arena_printf(study->out, "if the `%s` here were %s", name, shown);

@@ -13,7 +13,7 @@ typedef struct {
   bool is_code;
   uint32_t failing; // tests that run it
   uint32_t passing;
-  uint32_t reached;       // failing tests that run it before they go wrong
+  uint32_t reached; // failing tests that run it before they go wrong
   const char *mend_reason;
   double reason_strength; // the reason of the strongest evidence is the one given
 } LineStudy;

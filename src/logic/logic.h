@@ -42,6 +42,8 @@ typedef struct {
 
 // A value that is read straight from the input gets no probe, since the input is not in question.
 const Probes *logic_place_probes(Arena *out, const Code *code, bool with_edits);
+// Whether it is the 1 of `i++` or `i--`.
+bool logic_probe_steps(const Probe *probe);
 // What to call the value in a sentence: the variable that it sets, or else its own text.
 const char *logic_probe_name(Arena *out, const Program *program, const Probe *probe);
 
@@ -102,7 +104,7 @@ typedef struct {
 Answer logic_correct(Logic *logic, Arena *out, uint32_t goal, uint32_t site,
                      Correction *correction);
 // Fills `corrections` with minimal ones of two and then three of the `soft` sites that mend every
-// goal. Of the threes it lists only those that name a new site. False if the search was cut short.
+// goal. Each names a site that no earlier one does. False if the search was cut short.
 bool logic_correct_together(Logic *logic, Arena *out, const bool *soft, GArray *corrections);
 
 // ---- Repair -------------------------------------------------------------------------------------

@@ -196,6 +196,11 @@ static const Node *visit_child(const Placer *placer, const Node *node, uint32_t 
   const Node *value = visit(placer, child, (Setting){setting.statement, node, true});
   if (child->kind != NODE_INTEGER && !is_truth(child) && !is_test_of(node, child))
     value = allow_off_by_one(placer, child, value, NULL);
+  // An integer that sets a floating variable may need to become a fraction.
+  const Type *target = node->kind == NODE_DECLARE ? node->variable->type : node->type;
+  bool sets = node->kind == NODE_DECLARE || (node->kind == NODE_ASSIGN && !node->operation);
+  if (sets && scalar_is_floating(target->scalar) && !is_truth(child))
+    value = make(placer, child, (Node){.kind = NODE_CAST, .type = target}, value, NULL, NULL);
   return probe_value(placer, setting, child, value);
 }
 
@@ -263,10 +268,15 @@ const Probes *logic_place_probes(Arena *out, const Code *code, bool with_edits) 
   return arena_copy(out, &result, sizeof result);
 }
 
+bool logic_probe_steps(const Probe *probe) {
+  return probe->parent == probe->node &&
+         (probe->node->kind == NODE_PREFIX || probe->node->kind == NODE_POSTFIX);
+}
+
 const char *logic_probe_name(Arena *out, const Program *program, const Probe *probe) {
   const Node *parent = probe->parent;
   if (parent->kind == NODE_DECLARE)
     return parent->variable->name;
-  bool sets = parent->kind == NODE_ASSIGN && !parent->operation;
+  bool sets = (parent->kind == NODE_ASSIGN && !parent->operation) || logic_probe_steps(probe);
   return tree_quote(out, program, sets ? parent->children[0] : probe->node);
 }

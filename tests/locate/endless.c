@@ -1,0 +1,17 @@
+// A run that is too long for a formula.
+// $ darn locate {} --method regression --top 1 --max-steps 300000
+// test: "4\n" => "2\n"
+// test: "5\n" => "3\n"
+// says: could not decide
+// twin: n != 0 => n > 0
+#include <stdio.h>
+
+int main(void) {
+  int n, boats = 0;
+  scanf("%d", &n);
+  while (n != 0) {
+    n -= 2;
+    boats++;
+  }
+  printf("%d\n", boats);
+}
