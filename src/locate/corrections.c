@@ -4,6 +4,8 @@
 // tell, the same question is put to the machine with a few values.
 #include "locate/study.h"
 
+#include <math.h>
+
 typedef struct {
   Answer answers[MOST_TARGETS];
   uint32_t broken[MOST_TARGETS];
@@ -16,6 +18,7 @@ typedef struct {
 typedef struct {
   Study *study;
   Logic *logic;
+  Deadline deadline;
   bool minds_regression;
   SiteStudy *sites;
   bool *is_undecided;      // by site
@@ -76,6 +79,10 @@ static void find_singles(Corrector *corrector) {
     if (logic_add_goal(corrector->logic, &study->request->suite->tests[study->targets[target]]))
       ask_solver(corrector, target, goal_count++);
   }
+}
+
+static void settle_undecided(Corrector *corrector) {
+  Study *study = corrector->study;
   uint32_t undecided = 0;
   for (uint32_t site = 0; site < study->probes->site_count; site++)
     undecided += corrector->is_undecided[site] =
@@ -221,28 +228,70 @@ static void add_proofs(Corrector *corrector) {
                                  study->witness_count - count, study->witness_count));
 }
 
-bool rank_by_corrections(Study *study, LogicCost *cost, Diag *diag) {
-  // The solver leaves time for the machine.
-  Deadline deadline;
-  Judging judging = study->judging;
-  deadline_start(&deadline, 0.6 * deadline_remaining(judging.setup.deadline),
-                 judging.setup.deadline);
-  judging.setup.deadline = &deadline;
-  g_autoptr(Logic) logic = logic_new(study->request->vm, study->probes, &judging, diag);
-  if (!logic)
-    return false;
+// Asks the solver about each statement alone. It gets `share` of the time that is left.
+static bool corrector_open(Corrector *corrector, Study *study, double share, Diag *diag) {
   uint32_t count = study->probes->site_count;
-  Corrector corrector = {.study = study,
-                         .logic = logic,
-                         .minds_regression =
-                             study->request->method == LOCATE_REGRESSION && study->witness_count,
-                         .sites = ARENA_ARRAY(study->out, SiteStudy, count),
-                         .is_undecided = ARENA_ARRAY(study->out, bool, count)};
-  if (corrector.minds_regression)
-    add_proofs(&corrector);
-  find_singles(&corrector);
+  *corrector = (Corrector){.study = study,
+                           .minds_regression =
+                               study->request->method != LOCATE_MAXSAT && study->witness_count,
+                           .sites = ARENA_ARRAY(study->out, SiteStudy, count),
+                           .is_undecided = ARENA_ARRAY(study->out, bool, count)};
+  Judging judging = study->judging;
+  deadline_start(&corrector->deadline, share * MIN(deadline_remaining(judging.setup.deadline), 1e9),
+                 judging.setup.deadline);
+  judging.setup.deadline = &corrector->deadline;
+  corrector->logic = logic_new(study->request->vm, study->probes, &judging, diag);
+  if (!corrector->logic)
+    return false;
+  if (corrector->minds_regression)
+    add_proofs(corrector);
+  find_singles(corrector);
+  return true;
+}
+
+bool rank_by_corrections(Study *study, LogicCost *cost, Diag *diag) {
+  Corrector corrector;
+  if (!corrector_open(&corrector, study, 0.6, diag))
+    return false;
+  settle_undecided(&corrector);
   find_sets(&corrector);
   score_sites(&corrector);
-  *cost = logic_cost(logic);
+  *cost = logic_cost(corrector.logic);
+  logic_free(corrector.logic);
   return true;
+}
+
+// The mean count of roadblocks that a site breaks to mend the targets; infinite if it misses one.
+static double site_risk(const Study *study, const SiteStudy *site) {
+  double sum = 0;
+  for (uint32_t target = 0; target < study->target_count; target++)
+    sum += site->answers[target] == ANSWER_YES ? (double)site->broken[target] : INFINITY;
+  return sum / study->target_count;
+}
+
+void signal_corrections(Study *study) {
+  Corrector corrector;
+  Diag diag;
+  if (!corrector_open(&corrector, study, 0.3, &diag)) {
+    g_ptr_array_add(study->notes,
+                    arena_printf(study->out, "There are no roadblocks: %s.", diag.message));
+    return;
+  }
+  logic_free(corrector.logic);
+  double least = INFINITY;
+  for (uint32_t site = 0; site < study->probes->site_count; site++)
+    least = MIN(least, site_risk(study, &corrector.sites[site]));
+  for (uint32_t site = 0; site < study->probes->site_count && isfinite(least); site++) {
+    const SiteStudy *own = &corrector.sites[site];
+    double excess = site_risk(study, own) - least;
+    if (!isfinite(excess))
+      continue;
+    Suspect *suspect = &study_line(study, study->probes->sites[site].span)->suspect;
+    float safety = (float)(1 / (1 + excess));
+    if (safety <= suspect->signals[SIGNAL_UNBLOCKED])
+      continue;
+    suspect->signals[SIGNAL_UNBLOCKED] = safety;
+    suspect->roadblock_count = own->alone.broken_count;
+    suspect->roadblocks = own->alone.broken;
+  }
 }

@@ -41,6 +41,7 @@ typedef struct {
   X(ADVANCES, "advances", 0.8)                       \
   X(MENDS_SAFELY, "mends_safely", 1.0)               \
   X(MENDS_ALIKE, "mends_alike", 0.5)                 \
+  X(UNBLOCKED, "unblocked", 2.5)                     \
   X(PATCH, "patch", 1.8)                             \
   X(CHEAP_PATCH, "cheap_patch", 0.5)                 \
   X(CHOSEN, "chosen", 1.2)                           \

@@ -184,6 +184,16 @@ static void weigh(const Study *study) {
     study->lines[index].suspect.score /= total;
 }
 
+// A patch that passes every test says more than roadblocks can, and long runs make slow formulas.
+static bool wants_solver(const Study *study) {
+  const uint64_t most_steps = 150;
+  for (uint32_t index = 0; index < study->request->lead_count; index++)
+    if (study->request->leads[index].is_chosen)
+      return false;
+  return study->witness_count &&
+         study->runs[study->targets[study->target_count - 1]].verdict.steps <= most_steps;
+}
+
 void rank_by_signals(Study *study) {
   describe_lines(study);
   for (uint32_t index = 0; index < study->target_count; index++) {
@@ -196,5 +206,7 @@ void rank_by_signals(Study *study) {
   for (LineStudy *line = study->lines; line < study->lines + study->line_count; line++)
     line->mend_reason = line->reason_strength >= REASON_MEND ? line->suspect.reason : NULL;
   mark_leads(study);
+  if (wants_solver(study))
+    signal_corrections(study);
   weigh(study);
 }

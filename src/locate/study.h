@@ -76,5 +76,7 @@ const Probing *probing_run(const Study *study, const bool *sites);
 
 bool rank_by_corrections(Study *study, LogicCost *cost, Diag *diag);
 void rank_by_signals(Study *study);
+// Sets only SIGNAL_UNBLOCKED, and the roadblocks.
+void signal_corrections(Study *study);
 
 #endif

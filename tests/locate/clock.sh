@@ -1,6 +1,6 @@
 # Every method, on one example.
 # says: if `mins` were 6 here
-# says: no passing test depends on its present value
+# says: an edit here makes every test pass
 # says: 2 of 2 failing and 2 of 2 passing tests run this line
 cp -r "$EXAMPLES/clock/." .
 darn locate clock.c --top 1

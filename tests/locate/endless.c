@@ -3,6 +3,7 @@
 // test: "4\n" => "2\n"
 // test: "5\n" => "3\n"
 // says: could not decide
+// says: no passing test depends on its present value
 // twin: n != 0 => n > 0
 #include <stdio.h>
 
