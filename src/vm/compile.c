@@ -1,7 +1,16 @@
 // A whole program to bytecode: linking to the library, the boot routine, and overlays.
 #include "vm/code.h"
 
-static void mark_calls(const Routine *routine, bool *is_called) {
+// In the branch that an `if` on a number never takes.
+static bool is_switched_off(const Program *program, const Node *node) {
+  for (const Node *parent; (parent = tree_parent(program, node)); node = parent)
+    if (parent->kind == NODE_IF && parent->children[0]->kind == NODE_INTEGER &&
+        node == parent->children[parent->children[0]->integer ? 2 : 1])
+      return true;
+  return false;
+}
+
+static void mark_calls(const Program *program, const Routine *routine, bool *is_called) {
   g_autofree bool *reached = g_new0(bool, routine->count);
   g_autoptr(GArray) waiting = g_array_new(false, true, sizeof(uint32_t));
   for (g_array_set_size(waiting, 1); waiting->len;) {
@@ -10,7 +19,8 @@ static void mark_calls(const Routine *routine, bool *is_called) {
     for (; !reached[at]; at++) {
       const Instruction *instruction = &routine->instructions[at];
       reached[at] = true;
-      if (instruction->op == OP_CALL && instruction->site->function)
+      if (instruction->op == OP_CALL && instruction->site->function &&
+          !is_switched_off(program, routine->origins[at].node))
         is_called[instruction->site->function - 1] = true;
       uint32_t cases = instruction->op == OP_SWITCH ? instruction->case_count : 0;
       for (uint32_t index = 0; op_uses(instruction->op) & JUMPS && index <= cases; index++) {
@@ -30,7 +40,7 @@ static bool is_needed(const Code *code, const Function *function) {
   g_autofree bool *is_called = g_new0(bool, program->function_count);
   for (uint32_t index = 0; index < program->function_count; index++)
     if (program->functions[index]->body)
-      mark_calls(code->routines[index], is_called);
+      mark_calls(program, code->routines[index], is_called);
   for (NodeId id = 1; id < program->node_count; id++) {
     const Node *node = program->nodes[id];
     if (node->kind == NODE_FUNCTION && node_callee(tree_parent(program, node)) != node->function)
