@@ -22,7 +22,12 @@ darn() {
   return "$status"
 }
 """
-MASKS = [(r"\(\d+\.\d+ s\)", "(_ s)"), (r'("seconds": )[\d.e-]+', r"\1_")]
+MASKS = [
+    (r"\(\d+\.\d+ s\)", "(_ s)"),
+    (r'("(?:seconds|cost|candidates)": )[\d.e-]+', r"\1_"),
+    (r'("distance": \d+,\s+"score": )[\d.e-]+', r"\1_"),
+    (r"(Distance: syntactic |  Cost )\d+\.\d", r"\1_"),
+]
 CRASH = r"\[status (129|13[1-9]|14\d)\]|Sanitizer|: runtime error: |-CRITICAL \*\*"
 STRING = r'"(?:[^"\\]|\\.)*"'
 

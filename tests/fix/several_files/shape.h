@@ -1,0 +1,3 @@
+#define SIDES 3
+
+int area(int width, int height);

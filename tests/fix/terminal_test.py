@@ -1,0 +1,112 @@
+"""darn fix at a terminal: the choice between two patches, and Ctrl-C."""
+
+import os
+import pty
+import select
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+# In the only test `b` and `c` are equal, so either could be meant.
+TORN = r"""
+#include <stdio.h>
+int main(void) {
+  int a, b, c;
+  scanf("%d", &a);
+  scanf("%d", &b);
+  scanf("%d", &c);
+  printf("%d\n", a * a);
+}
+"""
+PARITY = r"""
+#include <stdio.h>
+int main(void) {
+  int n, odd = 0;
+  scanf("%d", &n);
+  for (int i = 0; i < n; i++)
+    odd = !odd;
+  if (odd)
+    puts("od");
+  else
+    puts("even");
+}
+"""
+
+
+class Terminal(unittest.TestCase):
+    def start(self, source, tests, *options):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.source = Path(folder.name, "prog.c")
+        self.source.write_text(source)
+        Path(folder.name, "tests").mkdir()
+        for number, (given, expected) in enumerate(tests):
+            Path(folder.name, f"tests/{number}.in").write_text(given + "\n")
+            Path(folder.name, f"tests/{number}.out").write_text(expected + "\n")
+        self.screen = b""
+        self.process, self.terminal = pty.fork()
+        if self.process == 0:
+            os.chdir(folder.name)
+            words = ["darn", "fix", "prog.c", "--timeout", "1000", *options]
+            os.execve(os.environ["DARN"], words, {"TERM": "xterm", "NO_COLOR": "1"})
+        self.addCleanup(os.close, self.terminal)
+        self.addCleanup(self.stop)
+
+    def stop(self):
+        if self.process:
+            os.kill(self.process, signal.SIGKILL)
+            self.status()
+
+    def expect(self, text):
+        """Returns what came before the text."""
+        while text not in self.screen:
+            self.assertTrue(select.select([self.terminal], [], [], 60)[0], self.screen)
+            try:
+                self.screen += os.read(self.terminal, 4096)
+            except OSError:
+                self.fail(f"darn ended without {text}: {self.screen}")
+        before, _, self.screen = self.screen.partition(text)
+        return before.decode()
+
+    def status(self):
+        process, self.process = self.process, None
+        return os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
+
+    def sample(self, label):
+        self.expect(b"  " + label)
+        return [int(word) for word in self.expect("↵".encode()).split()]
+
+    def ask(self):
+        """Returns the input that darn shows, and its two outputs."""
+        self.start(TORN, [("7 13 13", "91")], "--apply")
+        self.expect(b"the tests do not tell the two apart")
+        given = self.sample(b"input")
+        outputs = [self.sample(b"output 1"), self.sample(b"output 2")]
+        self.assertNotEqual(*outputs)
+        self.expect(b"Which output is right")
+        return given, outputs
+
+    def test_the_chosen_output_is_what_the_patch_gives(self):
+        for reply, chosen in ((b"1\n", 0), (b"2\n", 1), (b"\n", 0)):
+            given, outputs = self.ask()
+            os.write(self.terminal, reply)
+            self.expect(b"Applied patch 1.")
+            self.assertEqual(self.status(), 0)
+            command = [os.environ["DARN"], "run", self.source]
+            printed = subprocess.check_output(command, input=" ".join(map(str, given)), text=True)
+            self.assertEqual([int(printed)], outputs[chosen])
+
+    def test_interrupt_shows_the_best_so_far(self):
+        self.start(PARITY, [("3", "odd"), ("5", "odd"), ("4000", "even"), ("4000", "many")])
+        self.expect(b"Ctrl-C shows the best so far")
+        os.write(self.terminal, b"\x03")
+        self.expect(b"No small change makes every test pass, of those that there was time to try")
+        self.expect(b"Partial patch")
+        self.expect(b'"odd"')
+        self.assertIn(self.status(), (1, 130))
+
+
+if __name__ == "__main__":
+    unittest.main()
