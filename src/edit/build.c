@@ -57,6 +57,11 @@ const Node *build_character(Generator *generator, int64_t character) {
                        byte ? quoted(generator->out, (Bytes){&byte, 1}, '\'') : "'\\0'");
 }
 
+const Node *build_end_of_file(Generator *generator) {
+  Node model = {.kind = NODE_INTEGER, .type = type_of_scalar(SCALAR_I32), .integer = -1};
+  return build_literal(generator, model, "EOF");
+}
+
 const Node *build_floating(Generator *generator, double floating) {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   g_ascii_formatd(digits, sizeof digits, "%.15g", floating);
@@ -95,6 +100,19 @@ const Node *build_binary(Generator *generator, Operator operation, const Node *l
 }
 
 const Node *build_shifted(Generator *generator, const Node *node, int64_t amount) {
+  bool is_sum = node->kind == NODE_BINARY &&
+                (node->operation == OPERATOR_ADD || node->operation == OPERATOR_SUBTRACT);
+  const Node *last = is_sum ? node->children[1] : node;
+  if (last->kind == NODE_INTEGER && last->spelled == SPELLED_PLAINLY &&
+      last->integer == (int16_t)last->integer && !is_named(generator, last) &&
+      !is_character(generator, last)) {
+    amount += node->operation == OPERATOR_SUBTRACT ? -last->integer : last->integer;
+    if (!is_sum)
+      return build_integer(generator, amount);
+    node = node->children[0];
+  }
+  if (!amount)
+    return node;
   return build_binary(generator, amount < 0 ? OPERATOR_SUBTRACT : OPERATOR_ADD, node,
                       build_integer(generator, amount < 0 ? -amount : amount));
 }
@@ -107,6 +125,21 @@ const Node *build_call(Generator *generator, const char *name, const Node *argum
       return BUILD(generator, KIND(CALL), build(generator, callee, NULL, 0), argument);
   }
   return NULL;
+}
+
+const Node *build_formatted(Generator *generator, const char *name, const Node *value, Bytes tail) {
+  FormatCall format = {.text = bytes_of("%?"), .is_scan = g_str_equal(name, "scanf")};
+  const char *letters =
+      format_suiting(&format, &(Conversion){0, 1, 1, 2, '?', NULL}, value->type->scalar);
+  const Node *call = letters ? build_call(generator, name, value) : NULL;
+  if (!call)
+    return NULL;
+  const Node *text = build_string(
+      generator,
+      bytes_of(arena_printf(generator->out, "%%%s%.*s", letters, BYTES_ARGUMENTS(tail))));
+  return build_statement(generator,
+                         BUILD(generator, KIND(CALL), call->children[0], text,
+                               format.is_scan ? BUILD(generator, KIND(ADDRESS), value) : value));
 }
 
 const Node *build_print(Generator *generator, Bytes text) {

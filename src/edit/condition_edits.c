@@ -55,7 +55,14 @@ static void compare_with_constants(const Comparing *comparing, const Scope *scop
                   cost + (is_text ? 0.5 : 1) * term.cost + (suits ? 0 : 2));
   }
   for (size_t index = 0; is_text && index + 1 < sizeof usual; index++)
-    compare_terms(comparing, left, build_character(generator, usual[index]), cost + 0.9);
+    compare_terms(comparing, left, build_character(generator, usual[index]), cost + 0.7);
+  // A loop that runs away is often one that reads past the end of the input.
+  for (Operator operation = OPERATOR_EQUAL;
+       is_text && left->kind == NODE_VARIABLE && operation <= OPERATOR_NOT_EQUAL; operation++)
+    if (wants(generator, comparing->kind, cost + (generator->evidence->fault ? -2.5 : 0.5)) &&
+        includes(generator, "stdio.h"))
+      use_in_family(comparing,
+                    build_binary(generator, operation, left, build_end_of_file(generator)));
 }
 
 // The tests that the function already makes, which a forgotten case often repeats.
@@ -78,7 +85,7 @@ void each_condition(Generator *generator, EditKind kind, double extra, const Nod
                     UseCondition *use, const void *context) {
   each_graft(generator, DONOR_CONDITION, extra + 0.5 * (kind != EDIT_CONDITION) + 0.7, use,
              context);
-  if (!may_want(generator, kind, extra))
+  if (!may_want(generator, kind, extra - 2.5))
     return;
   const Comparing comparing = {generator, kind, use, context};
   const Scope *scope = scope_at_site(generator);
@@ -87,7 +94,7 @@ void each_condition(Generator *generator, EditKind kind, double extra, const Nod
   for (guint first = 0; first < scope->values->len; first++) {
     Term left = TERM(scope->values, first);
     double cost = extra + left.cost + (near && !shares_variable(left.node, near) ? 0.4 : 0);
-    if (!left.node->type->scalar || !may_want(generator, kind, cost))
+    if (!left.node->type->scalar || !may_want(generator, kind, cost - 2.5))
       continue;
     if (left.node->type->kind == TYPE_POINTER) {
       if (wants(generator, kind, cost))
@@ -198,6 +205,16 @@ static void mend_idiom(Generator *generator, const Node *node) {
       wants(generator, EDIT_EQUALITY, -0.5))
     offer_replacement(generator,
                       build_operator(generator, NODE_ASSIGN, OPERATOR_NONE, left, right));
+  bool divides = left->kind == NODE_BINARY && left->operation == OPERATOR_DIVIDE &&
+                 right->kind == NODE_BINARY && right->operation == OPERATOR_DIVIDE;
+  if (divides && operator_compares(node->operation) && wants(generator, EDIT_EXPRESSION, -1.5))
+    offer_replacement(generator, build_binary(generator, node->operation,
+                                              build_binary(generator, OPERATOR_MULTIPLY,
+                                                           left->children[0], right->children[1]),
+                                              build_binary(generator, OPERATOR_MULTIPLY,
+                                                           right->children[0], left->children[1])));
+  if (is_tested && node->operation == OPERATOR_COMMA && wants(generator, EDIT_LOGIC, -1))
+    offer_replacement(generator, build_binary(generator, OPERATOR_AND, left, right));
   if (left_compares && operator_compares(node->operation) && wants(generator, EDIT_LOGIC, -2))
     offer_replacement(generator, build_binary(generator, OPERATOR_AND, left,
                                               build_binary(generator, node->operation,
@@ -206,12 +223,25 @@ static void mend_idiom(Generator *generator, const Node *node) {
     offer_replacement(generator, build_binary(generator, node->operation, left,
                                               build_binary(generator, left->operation,
                                                            left->children[0], right)));
-  if (is_tested && !is_junction(node) && node->operation >= OPERATOR_BIT_AND &&
+  if (is_tested && node->operation >= OPERATOR_BIT_AND && node->operation <= OPERATOR_BIT_OR &&
       wants(generator, EDIT_LOGIC, -0.5))
     offer_replacement(generator,
                       build_binary(generator,
                                    node->operation == OPERATOR_BIT_OR ? OPERATOR_OR : OPERATOR_AND,
                                    left, right));
+}
+
+// A value that is tested bare where it should be compared.
+static void compare_bare(Generator *generator, const Node *node) {
+  const Scope *scope = scope_at_site(generator);
+  for (guint index = 0; index < scope->constants->len; index++) {
+    Term term = TERM(scope->constants, index);
+    for (Operator operation = OPERATOR_LESS; operation <= OPERATOR_NOT_EQUAL; operation++)
+      if (wants(generator, EDIT_COMPARISON,
+                term.cost +
+                    (operation == OPERATOR_GREATER || operation == OPERATOR_EQUAL ? 1.2 : 2.2)))
+        offer_replacement(generator, build_binary(generator, operation, node, term.node));
+  }
 }
 
 void edit_condition(Generator *generator, const Node *node) {
@@ -226,9 +256,8 @@ void edit_condition(Generator *generator, const Node *node) {
   if (!compares && wants(generator, EDIT_LOGIC, is_junction(node) ? 2 : 0.8))
     offer_replacement(generator, build_negation(generator, node));
   if (!compares && !is_junction(node) && node->kind != NODE_UNARY &&
-      wants(generator, EDIT_COMPARISON, 1.5))
-    offer_replacement(generator,
-                      build_binary(generator, OPERATOR_GREATER, node, build_integer(generator, 0)));
+      may_want(generator, EDIT_COMPARISON, 1))
+    compare_bare(generator, node);
   each_graft(generator, DONOR_CONDITION, 0, use_as_replacement, NULL);
   add_case(generator, node);
 }

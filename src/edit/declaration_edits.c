@@ -10,11 +10,6 @@ static Bytes token_text(const Program *program, uint32_t index) {
                                       : bytes_of("");
 }
 
-static bool is_blamed(const Generator *generator, const Variable *variable) {
-  const Diag *fault = generator->evidence->fault;
-  return fault && fault->note_count && span_contains(fault->notes[0].span, variable->span);
-}
-
 // ---- Starting values ----------------------------------------------------------------------------
 
 static void offer_start(Generator *generator, const Node *declare, const Node *value,

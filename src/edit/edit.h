@@ -64,6 +64,7 @@ bool patch_write(const Sources *sources, Patch patch, Diag *diag);
   X(CONSTANT, "constant", 5.3, "a constant is wrong")                                          \
   X(VARIABLE, "variable", 5.7, "the wrong variable is used")                                   \
   X(OFF_BY_ONE, "off-by-one", 6.0, "a value is off by one")                                    \
+  X(RANGE, "range", 6.0, "a loop counts over the wrong range")                                 \
   X(EXTRA_OPERAND, "extra-operand", 6.0, "part of an expression should not be there")          \
   X(ORDER, "order", 6.0, "two things are the wrong way round")                                 \
   X(PRECEDENCE, "precedence", 5.2, "operators do not group as was meant")                      \

@@ -39,6 +39,16 @@ static double comparison_cost(Operator from, Operator to) {
   return !to_order ? 1.0 : keeps_equal ? 0.8 : 2.0;
 }
 
+// A loop that counts up wants a test that the counter is still below something.
+static double heading_cost(const Generator *generator, const Node *node, Operator operation) {
+  const Node *statement = statement_of(generator, node);
+  int direction = loop_direction(statement, node->children[0]);
+  bool is_against =
+      operation == OPERATOR_EQUAL || (operation <= OPERATOR_GREATER_EQUAL &&
+                                      (operation <= OPERATOR_LESS_EQUAL) != (direction > 0));
+  return direction && is_against ? 3.5 : 0;
+}
+
 static double arithmetic_cost(Operator from, Operator to) {
   if (from == to)
     return INFINITY;
@@ -62,7 +72,8 @@ static void change_operator(Generator *generator, const Node *node) {
   Operator from = node->operation;
   for (Operator to = OPERATOR_MULTIPLY; to <= OPERATOR_BIT_OR; to++) {
     if (operator_compares(from) && operator_compares(to) && to != from &&
-        wants(generator, EDIT_COMPARISON, comparison_cost(from, to))) {
+        wants(generator, EDIT_COMPARISON,
+              comparison_cost(from, to) + heading_cost(generator, node, to))) {
       offer_replacement(generator, build_binary(generator, to, left, right));
       offer_across_chain(generator, node, to);
     }
@@ -101,7 +112,7 @@ static void change_step(Generator *generator, const Node *node) {
 static void regroup(Generator *generator, const Node *node) {
   for (int side = 0; side < 2; side++) {
     const Node *inner = node->children[side];
-    if (inner->kind != NODE_BINARY && !(inner->kind == NODE_ASSIGN && !side))
+    if (node->kind != NODE_BINARY || inner->kind != NODE_BINARY)
       continue;
     bool is_alike = inner->operation == node->operation && node->operation != OPERATOR_SUBTRACT &&
                     node->operation != OPERATOR_DIVIDE;
@@ -188,7 +199,7 @@ static void offer_renaming(Generator *generator, const Node *node, const Node *r
       return;
     g_array_append_val(changes, change);
   }
-  offer_together(generator, changes, 0.3);
+  offer_together(generator, changes, node_is_loop(statement) ? 1.5 : 0.3);
 }
 
 static double mismatch_cost(const Type *from, const Type *to) {
@@ -200,18 +211,56 @@ static double mismatch_cost(const Type *from, const Type *to) {
   return type_same(first, to->decayed ? to->decayed : to) ? 0.3 : INFINITY;
 }
 
+// What else the function puts in the node's place in an expression that is otherwise the same: the
+// other indices of that array, say. People repeat themselves, so those are the likely ones.
+static void find_stand_ins(const Generator *generator, const Node *node, GPtrArray *stand_ins) {
+  const Node *parent = parent_of(generator, node);
+  const Node *body = tree_function_of(generator->program, node->id)->body;
+  uint32_t side = parent->children[0] != node;
+  for (NodeId id = body->id; parent->count == 2 && node_is_expression(parent) && id <= body->last;
+       id++) {
+    const Node *other = generator->program->nodes[id];
+    bool is_alike = other->operation == parent->operation ||
+                    (operator_compares(other->operation) && operator_compares(parent->operation));
+    if (other != parent && other->kind == parent->kind && other->count == 2 && is_alike &&
+        node_same(other->children[!side], parent->children[!side]))
+      g_ptr_array_add(stand_ins, (void *)other->children[side]);
+  }
+}
+
+static bool is_among(const GPtrArray *nodes, const Node *node) {
+  for (guint index = 0; index < nodes->len; index++)
+    if (node_same(nodes->pdata[index], node))
+      return true;
+  return false;
+}
+
+// An index that should have been looked up in an array.
+static void look_up(Generator *generator, const Node *node, Term array) {
+  const Type *element = array.node->type->target;
+  if (node->kind == NODE_VARIABLE && element && element->kind == TYPE_ARITHMETIC &&
+      scalar_is_integer(node->type->scalar) && wants(generator, EDIT_VARIABLE, 1.6 + array.cost))
+    offer_replacement(generator, BUILD(generator, KIND(INDEX), array.node, node));
+}
+
 static void substitute_term(Generator *generator, const Node *node) {
   bool is_variable = node->kind == NODE_VARIABLE;
   bool is_constant = node->kind == NODE_INTEGER || node->kind == NODE_FLOATING;
-  double base = is_variable ? 0 : is_constant ? 1.3 : 1.5 + 0.2 * (node->last - node->id);
+  double base = is_variable ? 0 : is_constant ? 0.7 : 1.5 + 0.2 * (node->last - node->id);
   bool written = is_written(generator, node);
-  if (!may_want(generator, EDIT_VARIABLE, base))
+  if (!may_want(generator, EDIT_VARIABLE, base - 0.6))
     return;
+  g_autoptr(GPtrArray) stand_ins = g_ptr_array_new();
+  find_stand_ins(generator, node, stand_ins);
+  base += is_among(stand_ins, node) ? 0.3 : 0;
   const Scope *scope = scope_at_site(generator);
   for (guint index = 0; index < scope->values->len; index++) {
     Term term = TERM(scope->values, index);
     double cost = base + term.cost + mismatch_cost(node->type, term.node->type) + 0.7 * written +
-                  (term.node->kind == NODE_VARIABLE ? 0 : 0.6);
+                  (term.node->kind == NODE_VARIABLE ? 0 : 0.6) +
+                  (is_among(stand_ins, term.node) ? -0.6 : 0.2);
+    if (!written)
+      look_up(generator, node, term);
     if (!wants(generator, EDIT_VARIABLE, cost) || node_same(term.node, node) ||
         (node_contains(term.node, node->id) && term.node->count))
       continue;
@@ -350,6 +399,8 @@ static void edit_shape(Generator *generator, const Node *node) {
       offer_replacement(generator, node->children[1]);
     break;
   case NODE_INDEX:
+    if (node->type->scalar && wants(generator, EDIT_EXTRA_OPERAND, 0.8))
+      offer_replacement(generator, node->children[1]);
     if (first->kind == NODE_INDEX && !node_same(first->children[1], node->children[1]) &&
         wants(generator, EDIT_ORDER, 0.3))
       OFFER(generator, replacing(first->children[1], build_copy(generator, node->children[1])),

@@ -28,6 +28,11 @@ bool wants(Generator *generator, EditKind kind, double extra) {
   return generator->cost > generator->request->floor && may_want(generator, kind, extra);
 }
 
+bool is_blamed(const Generator *generator, const Variable *variable) {
+  const Diag *fault = generator->evidence->fault;
+  return fault && fault->note_count && span_contains(fault->notes[0].span, variable->span);
+}
+
 bool has_fault(const Generator *generator, DiagKind kind) {
   return generator->evidence->fault && generator->evidence->fault->kind == kind;
 }
@@ -154,6 +159,7 @@ static bool is_first_twin(const Generator *generator, const Node *node) {
 static void edit_site(Generator *generator, const Node *node) {
   if (!node_is_expression(node)) {
     edit_statement(generator, node);
+    edit_loop(generator, node);
     edit_by_insertion(generator, node);
     return;
   }

@@ -88,6 +88,8 @@ const Node *build_integer(Generator *generator, int64_t integer);
 // The integer constant with the suffix that gives it `type`.
 const Node *build_suffixed(Generator *generator, const Node *constant, const Type *type);
 const Node *build_character(Generator *generator, int64_t character);
+// EOF, by its name.
+const Node *build_end_of_file(Generator *generator);
 const Node *build_floating(Generator *generator, double floating);
 // `bytes` has no terminator.
 const Node *build_string(Generator *generator, Bytes bytes);
@@ -101,6 +103,8 @@ const Node *build_shifted(Generator *generator, const Node *node, int64_t amount
 const Node *build_negation(Generator *generator, const Node *condition);
 // NULL if the program does not use that function already.
 const Node *build_call(Generator *generator, const char *name, const Node *argument);
+// printf or scanf of one argument, with the conversion that suits it and then `tail`.
+const Node *build_formatted(Generator *generator, const char *name, const Node *value, Bytes tail);
 const Node *build_print(Generator *generator, Bytes text);
 const Node *build_statement(Generator *generator, const Node *expression);
 // A plain `return` from the site's function: with 0 if it needs a value.
@@ -129,7 +133,12 @@ bool is_written(const Generator *generator, const Node *node);
 bool is_condition(const Generator *generator, const Node *node);
 bool is_character(const Generator *generator, const Node *node);
 bool is_print(const Node *node);
+bool reads_input(const Generator *generator, const Node *node);
 bool mentions(const Node *node, const Variable *variable);
+// 1 or -1 if it is a `for` loop that steps `counter` up or down; else 0.
+int loop_direction(const Node *loop, const Node *counter);
+// Whether the failing run's fault names the variable as its cause.
+bool is_blamed(const Generator *generator, const Variable *variable);
 // What can be named at the site.
 const Scope *scope_at_site(Generator *generator);
 bool scope_allows(const Scope *scope, const Node *node);
@@ -189,6 +198,7 @@ void edit_expression(Generator *generator, const Node *node);
 void edit_constant(Generator *generator, const Node *node);
 void edit_condition(Generator *generator, const Node *node);
 void edit_statement(Generator *generator, const Node *node);
+void edit_loop(Generator *generator, const Node *loop);
 void edit_by_insertion(Generator *generator, const Node *node);
 void edit_format(Generator *generator, const Node *call);
 void edit_separator(Generator *generator, const Output *piece);

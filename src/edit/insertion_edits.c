@@ -143,6 +143,66 @@ static void fill_with(Generator *generator, const Node *statement, const void *c
   fill(context, statement);
 }
 
+// A result that is never printed, or a variable that is never read in.
+static void insert_transfer(const Gap *gap, Term term) {
+  Generator *generator = gap->generator;
+  const Evidence *evidence = generator->evidence;
+  if (term.node->kind == NODE_VARIABLE && has_fault(generator, DIAG_UNINITIALISED) &&
+      is_blamed(generator, term.node->variable) && wants(generator, EDIT_INSERT, gap->cost - 2))
+    fill(gap, build_formatted(generator, "scanf", term.node, bytes_of("")));
+  if (!evidence->differs || !wants(generator, EDIT_INSERT, gap->cost + term.cost - 0.5))
+    return;
+  const char *rest = evidence->expected.data + evidence->expected_offset;
+  size_t size = 0;
+  while (evidence->expected_offset + size < evidence->expected.size &&
+         (g_ascii_isdigit(rest[size]) || rest[size] == '-'))
+    size++;
+  if (size)
+    fill(gap, build_formatted(
+                  generator, "printf", term.node,
+                  (Bytes){rest + size, evidence->expected_offset + size < evidence->expected.size &&
+                                           g_ascii_isspace(rest[size])}));
+}
+
+typedef struct {
+  const Gap *gap;
+  const Node *answer;
+} Shortcut;
+
+static void answer_if(Generator *generator, const Node *condition, const void *context) {
+  const Shortcut *shortcut = context;
+  const Node *both =
+      BUILD(generator, KIND(BLOCK), build_copy(generator, shortcut->answer), build_exit(generator));
+  fill(shortcut->gap, build_if(generator, condition, both, NULL));
+}
+
+// A forgotten special case. Its answer must be one that the program already prints somewhere, so
+// that it cannot be a test's own.
+static void insert_special_cases(const Gap *gap) {
+  Generator *generator = gap->generator;
+  const Evidence *evidence = generator->evidence;
+  const Node *body = parent_of(generator, gap->target);
+  const Node *previous = neighbour_of(generator, gap->target, -1);
+  if (gap->side != BEFORE || parent_of(generator, body) || !previous ||
+      !reads_input(generator, previous) || evidence->output_offset)
+    return;
+  for (NodeId id = body->id; id <= body->last; id++) {
+    const Node *node = generator->program->nodes[id];
+    const Node *text =
+        node->kind == NODE_EVALUATE && is_print(node) && node->children[0]->count == 2
+            ? node->children[0]->children[1]
+            : NULL;
+    if (text && text->kind == NODE_STRING && string_text(text).size &&
+        node->spelled == SPELLED_PLAINLY &&
+        bytes_equal(string_text(text),
+                    bytes_slice(evidence->expected, 0,
+                                MIN(evidence->expected.size, string_text(text).size)))) {
+      each_condition(generator, EDIT_SPECIAL_CASE, 0, NULL, answer_if, &(Shortcut){gap, node});
+      return;
+    }
+  }
+}
+
 static void insert_into(const Gap *gap) {
   Generator *generator = gap->generator;
   insert_jumps(gap);
@@ -158,12 +218,15 @@ static void insert_into(const Gap *gap) {
   for (guint index = 0; index < scope->values->len; index++) {
     Term term = TERM(scope->values, index);
     const Type *type = node_value_type(term.node);
+    if (type->kind == TYPE_ARITHMETIC)
+      insert_transfer(gap, term);
     if (type->kind == TYPE_ARITHMETIC && node_is_lvalue(term.node))
       insert_assignments_to(gap, scope, term);
     else if (type->kind == TYPE_POINTER && type->target->scalar == SCALAR_I8)
       insert_terminator(gap, scope, term);
   }
   insert_copies(gap, scope);
+  insert_special_cases(gap);
   if (loop_of(generator, gap->target) && gap->side != AS_ELSE) {
     each_condition(generator, EDIT_SPECIAL_CASE, gap->cost, NULL, leave_if, gap);
     if (gap->side == BEFORE && !neighbour_of(generator, gap->target, -1))

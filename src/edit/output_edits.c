@@ -351,12 +351,7 @@ static bool prints_only_text(const Node *statement) {
 // A prompt: fixed text printed just before a read.
 static bool is_prompt(const Generator *generator, const Node *statement) {
   const Node *next = prints_only_text(statement) ? neighbour_of(generator, statement, 1) : NULL;
-  for (NodeId id = next ? next->id : 1; next && id <= next->last; id++) {
-    const Function *callee = node_callee(generator->program->nodes[id]);
-    if (callee && (strstr(callee->name, "scanf") || strstr(callee->name, "get")))
-      return true;
-  }
-  return false;
+  return next && reads_input(generator, next);
 }
 
 static void delete_print(Generator *generator, const Node *call) {

@@ -94,6 +94,9 @@ bool is_character(const Generator *generator, const Node *node) {
   const Node *body = tree_function_of(program, node->id)->body;
   for (NodeId id = body->id; id <= body->last; id++) {
     const Node *other = program->nodes[id];
+    const Function *reader = other->kind == NODE_ASSIGN ? node_callee(other->children[1]) : NULL;
+    if (reader && strstr(reader->name, "getc") && node_same(other->children[0], node))
+      return true;
     if (other->kind == NODE_BINARY && operator_compares(other->operation) &&
         other->children[1]->kind == NODE_INTEGER && node_same(other->children[0], node) &&
         is_character(generator, other->children[1]))
@@ -107,6 +110,15 @@ bool is_print(const Node *node) {
                                       "fprintf", "putc", "fputc",   NULL};
   const Function *callee = node_callee(node->kind == NODE_EVALUATE ? node->children[0] : node);
   return callee && !callee->body && g_strv_contains(names, callee->name);
+}
+
+bool reads_input(const Generator *generator, const Node *node) {
+  for (NodeId id = node->id; id <= node->last; id++) {
+    const Function *callee = node_callee(generator->program->nodes[id]);
+    if (callee && !callee->body && (strstr(callee->name, "scanf") || strstr(callee->name, "get")))
+      return true;
+  }
+  return false;
 }
 
 bool mentions(const Node *node, const Variable *variable) {
@@ -197,7 +209,7 @@ static void gather_terms(Generator *generator, Scope *scope) {
       add_term(scope->values, node, reuse_cost(node) + distance_cost(generator, statement, node));
   }
   for (guint index = 0; index < MIN(scope->variables->len, MOST_VALUES); index++)
-    add_term(scope->values, build_variable(generator, scope->variables->pdata[index]), 1.5);
+    add_term(scope->values, build_variable(generator, scope->variables->pdata[index]), 2);
 }
 
 const Scope *scope_at_site(Generator *generator) {

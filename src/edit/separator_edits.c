@@ -34,11 +34,8 @@ static const Node *not_last(Generator *generator, const Node *test) {
   bool rises = test->operation <= OPERATOR_LESS_EQUAL;
   if (test->operation == OPERATOR_LESS_EQUAL || test->operation == OPERATOR_GREATER_EQUAL)
     return build_binary(generator, rises ? OPERATOR_LESS : OPERATOR_GREATER, counter, bound);
-  int step = rises ? -1 : 1;
   return build_binary(generator, test->operation, counter,
-                      bound->kind == NODE_INTEGER && !is_named(generator, bound)
-                          ? build_integer(generator, bound->integer + step)
-                          : build_shifted(generator, bound, step));
+                      build_shifted(generator, bound, rises ? -1 : 1));
 }
 
 static const Node *not_first(Generator *generator, const Node *loop) {

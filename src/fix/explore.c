@@ -103,7 +103,7 @@ static bool is_known(const Search *search, const Fix *fix) {
   return false;
 }
 
-static void keep_solution(Search *search, const Version *version, const Trial *trial) {
+static void keep_solution(Search *search, Version *version, const Trial *trial) {
   Solution solution = {0};
   Fix *fix = &solution.fix;
   Build build;
@@ -114,15 +114,14 @@ static void keep_solution(Search *search, const Version *version, const Trial *t
   search->workers->work = 0;
   if (search->solutions->len < MOST_SOLUTIONS &&
       build_edit(search->workers, &version->build, trial->edit, &build)) {
-    rank_solution(search, &build, &solution);
+    rank_solution(search, version, trial->edit, &build, &solution);
     build_close(&build);
     g_array_append_val(search->solutions, solution);
   }
   search->work += search->workers->work;
 }
 
-static void keep_trial(Search *search, const Version *version, const Trial *trial,
-                       GArray *children) {
+static void keep_trial(Search *search, Version *version, const Trial *trial, GArray *children) {
   const Fix *partial = &search->best_partial;
   double cost = version->fix.cost + trial->edit->cost;
   Fix fix;
@@ -171,7 +170,7 @@ static bool is_finished(Search *search) {
   return deadline_passed(&search->deadline) || search->solutions->len >= MOST_SOLUTIONS ||
          (search->most_work && search->work > search->most_work) ||
          (search->solved_work &&
-          (double)(search->work - search->solved_work) > RIVAL_WORK * sqrt(request->patches));
+          (double)(search->work - search->solved_work) > RIVAL_WORK * cbrt(request->patches));
 }
 
 static double band_start(uint32_t band) {
@@ -222,7 +221,7 @@ static Trial *line_up(Arena *out, GPtrArray *edits) {
 }
 
 // Returns the first trial that is left.
-static Trial *try_batch(Search *search, const Version *version, Trial *trials, const Trial *end,
+static Trial *try_batch(Search *search, Version *version, Trial *trials, const Trial *end,
                         GArray *children) {
   double limit = cost_limit(search) - version->fix.cost;
   Trial *families[BATCH];

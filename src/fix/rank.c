@@ -5,6 +5,7 @@
 #include "fix/search.h"
 
 #include <math.h>
+#include <string.h>
 
 static void observe(Search *search, const Code *code, Behaviour *behaviour) {
   uint64_t steps = NEARBY_STEPS;
@@ -17,6 +18,47 @@ static void observe(Search *search, const Code *code, Behaviour *behaviour) {
     behaviour->hashes[index] = outcome.faulted ? 0 : output_hash(search->workers->output);
     steps = outcome.is_stuck ? MAX(steps / 2, NEARBY_STEPS / 16) : steps;
   }
+}
+
+static bool mark_step(void *context, const Node *step) {
+  ((bool *)context)[step->id] = true;
+  return true;
+}
+
+static void mark_reached(Search *search, const Code *code, bool *reached) {
+  Running running = {.steps = NEARBY_STEPS / 20,
+                     .observer = &(Observer){.context = reached, .step = mark_step}};
+  for (uint32_t index = 0; index < MIN(search->nearby.count, NEARBY_COUNT / 3); index++)
+    run_test(search->workers, code, &search->nearby.tests[index], running);
+  for (uint32_t goal = 0; goal < search->goal_count; goal++)
+    if (search->goals[goal].wish)
+      run_test(search->workers, code, &search->goals[goal].test, running);
+}
+
+// One manipulation is easily met by switching off the code that spoilt it, which nobody means.
+static bool strands_code(Search *search, Version *version, const Edit *edit, const Build *build) {
+  const Program *program = version->build.program;
+  if (!edit->has_overlay || !search->request->manipulation_count)
+    return false;
+  if (!version->reached) {
+    version->reached = ARENA_ARRAY(version->arena, bool, program->node_count);
+    mark_reached(search, version->build.code, version->reached);
+  }
+  g_autofree bool *reached = g_new0(bool, program->node_count);
+  mark_reached(search, build->code, reached);
+  for (uint32_t index = 0; index < edit->count; index++) {
+    const Node *target = edit->changes[index].target;
+    if (target && edit->changes[index].kind != CHANGE_INSERT_BEFORE &&
+        edit->changes[index].kind != CHANGE_INSERT_AFTER)
+      memset(reached + target->id, true,
+             edit->kind == EDIT_DELETE && target->kind != NODE_EVALUATE
+                 ? 1
+                 : target->last - target->id + 1);
+  }
+  for (NodeId id = 1; id < program->node_count; id++)
+    if (version->reached[id] && !reached[id] && program->parents[id])
+      return true;
+  return false;
 }
 
 // Adds the semantic distance to the fix, and returns what the rest of each run adds to its score.
@@ -40,7 +82,8 @@ static double weigh_wishes(Search *search, const Build *build, Fix *fix) {
   return penalty;
 }
 
-void rank_solution(Search *search, const Build *build, Solution *solution) {
+void rank_solution(Search *search, Version *version, const Edit *edit, const Build *build,
+                   Solution *solution) {
   const FixRequest *request = search->request;
   const Behaviour *behaviour = &solution->behaviour;
   Fix *fix = &solution->fix;
@@ -60,8 +103,9 @@ void rank_solution(Search *search, const Build *build, Solution *solution) {
   score += (is_weighted ? request->semantic_weight : 1) * 0.6 * log1p((double)fix->distance);
   if (request->reference)
     score += behaviour->failed_count ? 8 + 60 * behaviour->failed_count / count : 0;
-  else if (!fix->distance)
+  else
     score += 0.25 * log1p(changed);
+  score += strands_code(search, version, edit, build) ? 1.5 : 0;
   solution->own_score = fix->score = score;
 }
 

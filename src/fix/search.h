@@ -60,6 +60,7 @@ typedef struct {
   uint32_t target;       // the failing goal that its edits are aimed at
   Outcome first;         // its run on that goal, as far as the first wrong byte
   uint64_t *first_steps; // by node: 1 + the steps done there before it first ran, or 0
+  bool *reached;         // by node, on inputs near the goals; made on first use
   float *site_costs;
   Evidence evidence;
   uint32_t study; // how much of `version_study` is done
@@ -197,8 +198,9 @@ float output_distance(Bytes output, Bytes expected);
 uint32_t output_hash(const GString *output);
 // Inputs that `code`, a sound program, reads as it reads the tests. They have no expected output.
 Suite nearby_inputs(Search *search, const Code *code, uint32_t wanted);
-// Scores a solution by how it behaves.
-void rank_solution(Search *search, const Build *build, Solution *solution);
+// Scores a solution, whose last edit is `edit`, by how it behaves.
+void rank_solution(Search *search, Version *version, const Edit *edit, const Build *build,
+                   Solution *solution);
 // Scores the solutions by how they agree, and sorts them.
 void rank_solutions(Search *search);
 // The Hamming distance between the traces of the two, each of so many steps, plus the difference in

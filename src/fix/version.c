@@ -276,6 +276,7 @@ void version_close(Version *version) {
   while (version->checkpoint_count)
     vm_snapshot_free(version->checkpoints[--version->checkpoint_count].snapshot);
   version->study = version->filling_count = 0;
+  version->reached = NULL;
   g_clear_pointer(&version->arena, arena_free);
   build_close(&version->build);
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { CALLS_BETWEEN_CHECKS = 512 };
+
 static const Scalar two_pointers[] = {SCALAR_POINTER, SCALAR_POINTER};
 
 static const Routine *routine_at(Vm *vm, Value pointer) {
@@ -183,6 +185,9 @@ static bool enter_library(LibraryCall *call) {
   if (vm->scratch_is_used)
     arena_clear(vm->scratch);
   vm->scratch_is_used = vm->wants_callback = false;
+  // Some, such as `powl`, take as long as thousands of steps.
+  if (++vm->library_calls % CALLS_BETWEEN_CHECKS == 0 && !run_check_clock(vm))
+    return false;
   return (call->resumed || adapt_to_signature(call, (Value *)call->arguments)) &&
          call->function->run(call);
 }

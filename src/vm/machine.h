@@ -112,6 +112,7 @@ struct Vm {
   Observer observer;
   uint64_t pause_at;
   uint64_t work_checked;
+  uint32_t library_calls;
   Survey survey;
   bool is_running;
   bool step_was_seen;
@@ -145,6 +146,7 @@ static inline uint32_t machine_depth(const Vm *vm) {
 void run_prepare(Vm *vm, const Code *code, const RunSetup *setup);
 // Call with no fuel left.
 bool run_begin_step(Vm *vm);
+bool run_check_clock(Vm *vm);
 bool run_charge(Vm *vm, uint64_t work);
 // Returns false.
 bool run_end(Vm *vm, RunState state);

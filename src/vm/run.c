@@ -54,7 +54,7 @@ void run_prepare(Vm *vm, const Code *code, const RunSetup *setup) {
   vm->observer = (Observer){0};
   vm->survey = (Survey){0};
   vm->fuel = 0;
-  vm->work_checked = 0;
+  vm->work_checked = vm->library_calls = 0;
   vm->state = RUN_PAUSED;
   vm->step_was_seen = false;
   vm->exit_status = 0;
@@ -139,6 +139,12 @@ bool run_begin_step(Vm *vm) {
   return true;
 }
 
+bool run_check_clock(Vm *vm) {
+  if (!deadline_passed(vm->setup.deadline))
+    return true;
+  return vm->survey.end ? story_stuck(vm) : give_up_soon(vm, DIAG_TIME_LIMIT);
+}
+
 // A step can copy megabytes, so the step limit also bounds bulk work, at 256 bytes a step.
 bool run_charge(Vm *vm, uint64_t work) {
   const uint64_t free_work = 64 << 20;
@@ -152,7 +158,7 @@ bool run_charge(Vm *vm, uint64_t work) {
     return story_stuck(vm);
   if (core->work > free_work && (core->work - free_work) / 256 > run_step_limit(vm))
     return give_up_soon(vm, DIAG_STEP_LIMIT);
-  return !deadline_passed(vm->setup.deadline) || give_up_soon(vm, DIAG_TIME_LIMIT);
+  return run_check_clock(vm);
 }
 
 static void run_slowly(Vm *vm) {
