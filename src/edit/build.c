@@ -57,9 +57,9 @@ const Node *build_character(Generator *generator, int64_t character) {
                        byte ? quoted(generator->out, (Bytes){&byte, 1}, '\'') : "'\\0'");
 }
 
-const Node *build_end_of_file(Generator *generator) {
-  Node model = {.kind = NODE_INTEGER, .type = type_of_scalar(SCALAR_I32), .integer = -1};
-  return build_literal(generator, model, "EOF");
+const Node *build_named(Generator *generator, const char *name, int integer) {
+  Node model = {.kind = NODE_INTEGER, .type = type_of_scalar(SCALAR_I32), .integer = integer};
+  return build_literal(generator, model, name);
 }
 
 const Node *build_floating(Generator *generator, double floating) {

@@ -62,7 +62,7 @@ static void compare_with_constants(const Comparing *comparing, const Scope *scop
     if (wants(generator, comparing->kind, cost + (generator->evidence->fault ? -2.5 : 0.5)) &&
         includes(generator, "stdio.h"))
       use_in_family(comparing,
-                    build_binary(generator, operation, left, build_end_of_file(generator)));
+                    build_binary(generator, operation, left, build_named(generator, "EOF", -1)));
 }
 
 // The tests that the function already makes, which a forgotten case often repeats.

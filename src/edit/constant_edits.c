@@ -13,7 +13,7 @@ typedef struct {
   const void *context;
   bool is_character;
   uint32_t count;
-  int64_t tried[64];
+  int64_t tried[80];
 } Variation;
 
 static void try_integer(Variation *variation, int64_t value, double cost) {
@@ -55,6 +55,11 @@ static void vary_integer(Variation *variation) {
     try_integer(variation, own * factor, 0.6 + 0.3 * log10((double)factor));
   if (own >= 100 && own % 10 == 0)
     try_integer(variation, own / 10, 1.2);
+  for (int64_t distance = 10; own >= 100 && own % 10 == 0 && distance <= 100;
+       distance += distance < 50 ? 10 : 50) {
+    try_integer(variation, own + distance, distance % 50 ? 2.4 : 1.6);
+    try_integer(variation, own - distance, distance % 50 ? 2.4 : 1.6);
+  }
   try_integer(variation, own + 2, 1.8);
   try_integer(variation, own - 2, 2);
   try_integer(variation, own * 2, 2);
@@ -109,7 +114,7 @@ static void offer_extremes(Generator *generator, const Node *node) {
   if (parent->kind != NODE_DECLARE && !(parent->kind == NODE_ASSIGN && !parent->operation))
     return;
   for (int sign = -1; sign <= 1; sign += 2)
-    if (wants(generator, EDIT_CONSTANT, 2))
+    if (wants(generator, EDIT_CONSTANT, 2.4))
       offer_replacement(generator, build_integer(generator, (int64_t)sign * INT32_MAX));
 }
 
@@ -177,7 +182,10 @@ static void edit_constant_macro(Generator *generator, const Macro *macro, const 
   }
   Definition definition = {macro, uses, uses->len + 1 == count_mentions(program, macro->name)};
   generator->site = uses->len ? uses->pdata[0] : program->initializer->body;
-  generator->site_cost = definition.is_only_in_code ? cost + 0.2F : MIN(cost + 0.2F, 1.5F);
+  generator->needs_parse = !definition.is_only_in_code;
+  generator->site_cost = definition.is_only_in_code                 ? cost + 0.2F
+                         : has_fault(generator, DIAG_OUT_OF_BOUNDS) ? -1
+                                                                    : MIN(cost + 0.7F, 4);
   vary(generator, model, use_in_definition, &definition);
 }
 
@@ -188,8 +196,14 @@ static void edit_macro_body(Generator *generator, const Macro *macro) {
                                          {"&&", "||"}, {"||", "&&"}};
   const Program *program = generator->program;
   generator->site = NULL;
-  generator->site_cost = 1;
-  for (uint32_t index = tree_token_at(program, macro->body);
+  generator->needs_parse = true;
+  generator->site_cost = 0.5F;
+  uint32_t first = tree_token_at(program, macro->body);
+  const Token *tokens = &program->tokens[first];
+  if (first + 2 < program->token_count && tokens[2].span.end == macro->body.end &&
+      tokens[0].kind == TOKEN_LITERAL && wants(generator, EDIT_EXTRA_OPERAND, -2))
+    OFFER(generator, writing((Span){macro->body.file, tokens[0].span.end, macro->body.end}, ""));
+  for (uint32_t index = first;
        index < program->token_count && span_contains(macro->body, program->tokens[index].span);
        index++)
     for (size_t swap = 0; swap < G_N_ELEMENTS(swaps); swap++)
@@ -197,7 +211,7 @@ static void edit_macro_body(Generator *generator, const Macro *macro) {
           wants(generator, EDIT_OPERATOR, 0))
         OFFER(generator, writing(program->tokens[index].span, swaps[swap][1]));
   Bytes body = sources_text(program->sources, macro->body);
-  if (wants(generator, EDIT_PRECEDENCE, -1))
+  if (tokens[0].span.end < macro->body.end && wants(generator, EDIT_PRECEDENCE, -1))
     OFFER(generator,
           writing(macro->body, arena_printf(generator->out, "(%.*s)", BYTES_ARGUMENTS(body))));
 }

@@ -275,6 +275,7 @@ void edit_declarations(Generator *generator) {
       enlarge(generator, node->variable);
   }
   generator->site = program->initializer->body;
+  generator->needs_parse = true;
   for (size_t index = 0; index < G_N_ELEMENTS(retypings); index++)
     retype(generator, &retypings[index]);
 }

@@ -78,7 +78,7 @@ static void change_operator(Generator *generator, const Node *node) {
       offer_across_chain(generator, node, to);
     }
     double cost = from                 ? arithmetic_cost(from, to)
-                  : to == OPERATOR_ADD ? 0.3
+                  : to == OPERATOR_ADD ? -0.2
                                        : 1.8 + arithmetic_cost(OPERATOR_ADD, to);
     if ((is_arithmetic(from) || !from) && is_arithmetic(to) &&
         wants(generator, EDIT_OPERATOR, cost))
@@ -149,7 +149,7 @@ static void widen(Generator *generator, const Node *node) {
   }
   if (has_fault(generator, DIAG_OVERFLOW) && node->type->scalar == SCALAR_I32 &&
       span_contains(generator->evidence->fault->span, node->span) &&
-      wants(generator, EDIT_TYPE, 0.3))
+      wants(generator, EDIT_TYPE, -1))
     OFFER(generator, replacing(left, build_cast(generator, SCALAR_I64, left)));
 }
 
@@ -174,13 +174,14 @@ static void edit_binary(Generator *generator, const Node *node) {
   if (node->kind == NODE_ASSIGN ? !operation
                                 : operation == OPERATOR_SUBTRACT || operation == OPERATOR_DIVIDE ||
                                       operation == OPERATOR_REMAINDER)
-    swap_children(generator, node, 0, 0.3);
+    swap_children(generator, node, 0, 0.1);
   for (int side = 0; node->kind == NODE_BINARY && is_arithmetic(operation) && side < 2; side++) {
     const Node *dropped = node->children[!side];
     bool is_one = dropped->kind == NODE_INTEGER && dropped->integer == 1;
     if (wants(generator, is_one ? EDIT_OFF_BY_ONE : EDIT_EXTRA_OPERAND,
               is_one ? -0.9
-                     : 0.5 + 0.15 * (dropped->last - dropped->id) +
+                     : (dropped->kind == NODE_INTEGER ? 0 : 0.5) +
+                           0.15 * (dropped->last - dropped->id) +
                            (node->children[side]->kind == NODE_INTEGER)))
       offer_replacement(generator, node->children[side]);
   }
@@ -287,7 +288,17 @@ static void change_member(Generator *generator, const Node *node) {
   }
 }
 
+static void change_rounding(Generator *generator, const Node *node) {
+  static const char *const names[] = {"floor", "ceil", "round", NULL};
+  for (size_t index = 0;
+       !node->function->body && g_strv_contains(names, node->function->name) && names[index];
+       index++)
+    if (!g_str_equal(names[index], node->function->name) && wants(generator, EDIT_FUNCTION, -1.5))
+      OFFER(generator, writing(node->span, names[index]));
+}
+
 static void change_function(Generator *generator, const Node *node) {
+  change_rounding(generator, node);
   const Program *program = generator->program;
   const Type *type = node->function->type;
   for (uint32_t index = 0; index < program->function_count; index++) {
@@ -321,7 +332,7 @@ static void shift_by_one(Generator *generator, const Node *node) {
   bool is_left_side = parent->kind == NODE_BINARY && operator_compares(parent->operation) &&
                       parent->children[0] == node;
   bool is_factor = parent->kind == NODE_BINARY && !operator_compares(parent->operation);
-  double cost = 1.2 * is_left_side + 0.8 * is_factor + scalar_is_floating(node->type->scalar);
+  double cost = 0.2 + 1.2 * is_left_side + 0.8 * is_factor + scalar_is_floating(node->type->scalar);
   if (ends_in_constant || (node->kind == NODE_INTEGER && node->spelled != SPELLED_AS_MACRO))
     return;
   for (int amount = -2; amount <= 2; amount++)
@@ -394,7 +405,10 @@ static void edit_shape(Generator *generator, const Node *node) {
     swap_children(generator, node, 1, 0);
     break;
   case NODE_CALL:
-    swap_children(generator, node, 1, is_print(node) ? -0.7 : 0);
+    swap_children(generator, node, 1,
+                  is_print(node)                 ? -0.7
+                  : reads_input(generator, node) ? 1.8
+                                                 : 0);
     if (node->count == 2 && !is_print(node) && wants(generator, EDIT_EXTRA_OPERAND, 1.5))
       offer_replacement(generator, node->children[1]);
     break;
@@ -421,7 +435,7 @@ void edit_expression(Generator *generator, const Node *node) {
   if (node->spelled != SPELLED_AS_MACRO)
     edit_shape(generator, node);
   bool is_number = is_whole_number(generator, node);
-  if (node->kind == NODE_VARIABLE ||
+  if (node->kind == NODE_VARIABLE || node->kind == NODE_MEMBER ||
       (node->kind <= NODE_FLOATING && !is_condition(generator, node)) ||
       (is_number && !node_has_effects(node)) || (node->kind == NODE_INDEX && node->type->scalar))
     substitute_term(generator, node);

@@ -22,7 +22,7 @@ static double magnitude_cost(double number) {
     size /= 10;
     cost += 0.25;
   }
-  return cost + 0.75 * log1p(size);
+  return MIN(cost + 0.75 * log1p(size), 5 + 0.1 * log1p(size));
 }
 
 static const Node *build_number(Generator *generator, double number) {

@@ -98,6 +98,13 @@ static void edit_scan(Generator *generator, const FormatCall *format) {
     offer_format(generator, format, only_conversions(out, format, ""));
   if (wants(generator, EDIT_INPUT_FORMAT, 1.5))
     offer_format(generator, format, bytes_splice(out, text, text.size, text.size, bytes_of(" ")));
+  Bytes input = generator->evidence->input;
+  for (size_t at = 1; format->count > 1 && at < MIN(input.size, 64); at++) {
+    char joint[] = {input.data[at], '\0'};
+    if (joint[0] && strchr(":/,;-", joint[0]) && !memchr(input.data, joint[0], at) &&
+        wants(generator, EDIT_INPUT_FORMAT, 0.5))
+      offer_format(generator, format, only_conversions(out, format, joint));
+  }
   for (uint32_t index = 0; index < format->count; index++) {
     const Conversion *conversion = &format->conversions[index];
     for (size_t each = 0; each < G_N_ELEMENTS(readings); each++)

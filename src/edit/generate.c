@@ -25,7 +25,9 @@ bool may_want(const Generator *generator, EditKind kind, double extra) {
 bool wants(Generator *generator, EditKind kind, double extra) {
   generator->kind = kind;
   generator->cost = (float)(generator->site_cost + kinds[kind].cost + extra);
-  return generator->cost > generator->request->floor && may_want(generator, kind, extra);
+  // A parse takes as long as hundreds of overlays, so it waits its turn unless it is very likely.
+  float turn = generator->cost + (generator->needs_parse && generator->cost > 4.5F ? 2.0F : 0.0F);
+  return turn > generator->request->floor && turn <= generator->request->ceiling;
 }
 
 bool is_blamed(const Generator *generator, const Variable *variable) {
@@ -107,8 +109,12 @@ static bool is_sibling(const Generator *generator, const Node *site, const Node 
 }
 
 // Nobody writes `x * 1`, `x + 0` or `x < x`: such an edit is another one in disguise.
-static bool is_idle(const Node *parent, const Node *site, const Node *replacement) {
-  if (parent->kind != NODE_BINARY && parent->kind != NODE_ASSIGN)
+static bool is_idle(Generator *generator, const Node *site, const Node *replacement) {
+  const Node *parent = parent_of(generator, site);
+  if (parent->kind == NODE_INDEX && parent->children[1] == site)
+    return is_idle(generator, parent,
+                   BUILD(generator, KIND(INDEX), parent->children[0], replacement));
+  if (!replacement || (parent->kind != NODE_BINARY && parent->kind != NODE_ASSIGN))
     return false;
   bool is_right = parent->children[1] == site;
   Operator operation = parent->operation;
@@ -125,7 +131,7 @@ static bool is_idle(const Node *parent, const Node *site, const Node *replacemen
 void offer_replacement(Generator *generator, const Node *replacement) {
   const float dearest_with_siblings = 9.5F;
   const Node *site = generator->site;
-  if (!replacement || is_idle(parent_of(generator, site), site, replacement))
+  if (!replacement || is_idle(generator, site, replacement))
     return;
   Change own = replacing(site, replacement);
   offer(generator, &own, 1);
@@ -182,9 +188,13 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
                          .evidence = request->evidence,
                          .edits = edits,
                          .scope = {NULL, false, variables, values, constants}};
+  g_autoptr(GArray) names = generator.names = g_array_new(false, false, sizeof(Term));
+  g_autoptr(GHashTable) unread = generator.unread = g_hash_table_new(NULL, NULL);
+  scope_survey(&generator);
   edit_output(&generator);
   edit_declarations(&generator);
   edit_macros(&generator);
+  generator.needs_parse = false;
   edit_fillings(&generator);
   for (NodeId id = 1; id < program->node_count && edits->len < EDIT_MOST_AT_ONCE; id++) {
     const Node *node = program->nodes[id];

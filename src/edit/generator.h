@@ -33,6 +33,9 @@ typedef struct {
   EditKind kind; // of the edit that was last wanted
   float cost;
   Scope scope;
+  bool needs_parse;   // the edits being offered have no overlay
+  GArray *names;      // Terms for the numbers that `#define` names
+  GHashTable *unread; // variables that are set and never read
   uint32_t family_count;
   const Node *condition; // of the family that is being offered, or NULL
 } Generator;
@@ -88,8 +91,8 @@ const Node *build_integer(Generator *generator, int64_t integer);
 // The integer constant with the suffix that gives it `type`.
 const Node *build_suffixed(Generator *generator, const Node *constant, const Type *type);
 const Node *build_character(Generator *generator, int64_t character);
-// EOF, by its name.
-const Node *build_end_of_file(Generator *generator);
+// An int that is written as the name of a macro.
+const Node *build_named(Generator *generator, const char *name, int integer);
 const Node *build_floating(Generator *generator, double floating);
 // `bytes` has no terminator.
 const Node *build_string(Generator *generator, Bytes bytes);
@@ -139,6 +142,8 @@ bool mentions(const Node *node, const Variable *variable);
 int loop_direction(const Node *loop, const Node *counter);
 // Whether the failing run's fault names the variable as its cause.
 bool is_blamed(const Generator *generator, const Variable *variable);
+// Fills in `names` and `unread`.
+void scope_survey(Generator *generator);
 // What can be named at the site.
 const Scope *scope_at_site(Generator *generator);
 bool scope_allows(const Scope *scope, const Node *node);

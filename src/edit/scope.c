@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_VALUES = 40, MOST_CONSTANTS = 12, LARGEST_TERM = 7 };
+enum { MOST_VALUES = 40, MOST_CONSTANTS = 14, LARGEST_TERM = 7 };
 
 const Node *parent_of(const Generator *generator, const Node *node) {
   return tree_parent(generator->program, node);
@@ -54,9 +54,11 @@ bool is_free_statement(const Generator *generator, const Node *node) {
 }
 
 bool is_named(const Generator *generator, const Node *node) {
-  if (node->spelled == SPELLED_NOWHERE)
+  bool is_new = node->spelled == SPELLED_NOWHERE && generator->program->nodes[node->id] != node;
+  if (node->spelled == SPELLED_NOWHERE && !(is_new && node->kind == NODE_INTEGER))
     return false;
-  char first = sources_text(generator->program->sources, node->span).data[0];
+  char first = (is_new ? ((const Literal *)node)->text
+                       : sources_text(generator->program->sources, node->span).data)[0];
   return g_ascii_isalpha(first) || first == '_';
 }
 
@@ -85,7 +87,9 @@ bool is_condition(const Generator *generator, const Node *node) {
 bool is_character(const Generator *generator, const Node *node) {
   const Program *program = generator->program;
   if (node->kind == NODE_INTEGER) {
-    bool is_new = program->nodes[node->id] != node;
+    if (!node->span.file && program->nodes[node->id] == node)
+      return false;
+    bool is_new = node->spelled == SPELLED_NOWHERE && program->nodes[node->id] != node;
     return (is_new ? ((const Literal *)node)->text
                    : sources_text(program->sources, node->span).data)[0] == '\'';
   }
@@ -194,6 +198,66 @@ static int cheapest_first(const void *left, const void *right) {
   return (difference > 0) - (difference < 0);
 }
 
+static void survey_names(Generator *generator) {
+  const Program *program = generator->program;
+  for (uint32_t index = 0; index + 4 < program->token_count; index++) {
+    const Token *tokens = &program->tokens[index];
+    if (tokens[2].kind != TOKEN_LITERAL ||
+        !bytes_is(sources_text(program->sources, tokens[0].span), "define"))
+      continue;
+    const char *name =
+        bytes_copy(generator->out, sources_text(program->sources, tokens[1].span)).data;
+    const char *digits =
+        bytes_copy(generator->out, sources_text(program->sources, tokens[2].span)).data;
+    gint64 number = 0;
+    bool is_used = false;
+    for (uint32_t macro = 0; macro < program->macro_count; macro++)
+      is_used |= g_str_equal(program->macros[macro].name, name);
+    if (sources_position(program->sources, tokens[3].span).line !=
+            sources_position(program->sources, tokens[2].span).line &&
+        g_ascii_string_to_signed(digits, 10, 0, INT32_MAX, &number, NULL)) {
+      Term term = {build_named(generator, name, (int)number), is_used ? 1.6F : 0.1F};
+      g_array_append_val(generator->names, term);
+    }
+  }
+}
+
+// A name that is defined or set and then never used is often just what a mistake left out.
+void scope_survey(Generator *generator) {
+  const Program *program = generator->program;
+  generator->site = program->initializer->body;
+  survey_names(generator);
+  for (int reads = 0; reads < 2; reads++) {
+    for (NodeId id = 1; id < program->node_count; id++) {
+      const Node *node = program->nodes[id];
+      const Node *parent = parent_of(generator, node);
+      bool is_set =
+          node->kind == NODE_DECLARE
+              ? node->count && node->children[0]
+              : node->kind == NODE_VARIABLE && is_written(generator, node) && !parent->operation;
+      if (!reads && is_set)
+        g_hash_table_add(generator->unread, (void *)node->variable);
+      else if (reads && node->kind == NODE_VARIABLE && !is_set)
+        g_hash_table_remove(generator->unread, node->variable);
+    }
+  }
+}
+
+// Calls of the program's functions that take nothing, from anywhere: they stand for a value.
+static void gather_calls(Generator *generator, Scope *scope) {
+  const Program *program = generator->program;
+  for (uint32_t index = 0; index < program->function_count; index++) {
+    Node callee = {.kind = NODE_FUNCTION, .function = program->functions[index]};
+    const Function *function = callee.function;
+    if (function->body && !function->parameter_count &&
+        function->type->target->kind == TYPE_ARITHMETIC &&
+        function->span.begin < scope->statement->span.begin &&
+        !node_contains(function->body, scope->statement->id) &&
+        !g_str_equal(function->name, "main"))
+      add_term(scope->values, BUILD(generator, KIND(CALL), build(generator, callee, NULL, 0)), 1.5);
+  }
+}
+
 static void gather_terms(Generator *generator, Scope *scope) {
   const NodeId reach = 1000;
   const Program *program = generator->program;
@@ -208,8 +272,20 @@ static void gather_terms(Generator *generator, Scope *scope) {
     else if (isfinite(reuse_cost(node)) && scope_allows(scope, node))
       add_term(scope->values, node, reuse_cost(node) + distance_cost(generator, statement, node));
   }
-  for (guint index = 0; index < MIN(scope->variables->len, MOST_VALUES); index++)
-    add_term(scope->values, build_variable(generator, scope->variables->pdata[index]), 2);
+  for (guint index = 0; index < MIN(scope->variables->len, MOST_VALUES); index++) {
+    const Variable *variable = scope->variables->pdata[index];
+    const Node *node = build_variable(generator, variable);
+    add_term(scope->values, node, g_hash_table_contains(generator->unread, variable) ? -0.2 : 2);
+    // The first element is where a search for the least or the greatest starts.
+    if (variable->type->target && variable->type->target->kind == TYPE_ARITHMETIC &&
+        mentions(body, variable))
+      add_term(scope->values, BUILD(generator, KIND(INDEX), node, build_integer(generator, 0)),
+               1.2);
+  }
+  gather_calls(generator, scope);
+  for (guint index = 0; index < generator->names->len; index++)
+    add_term(scope->constants, TERM(generator->names, index).node,
+             TERM(generator->names, index).cost);
 }
 
 const Scope *scope_at_site(Generator *generator) {

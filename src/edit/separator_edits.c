@@ -62,24 +62,27 @@ static void offer_split(Generator *generator, const Split *split) {
 }
 
 void edit_separator(Generator *generator, const Output *piece) {
+  static const char separators[] = " \t\n,;+";
   const Evidence *evidence = generator->evidence;
   const Node *statement = parent_of(generator, piece->call);
   Bytes separator =
       bytes_slice(evidence->output, evidence->output_offset, evidence->output_offset + 1);
   if (statement->kind != NODE_EVALUATE || piece->is_conversion ||
-      !strchr(" \t,\n", separator.data[0]))
+      !strchr(separators, separator.data[0]))
     return;
   generator->site = statement;
   Bytes text = piece->literal ? string_text(piece->literal) : separator;
-  if (text.size == 1) {
+  size_t head = piece->literal ? strspn(text.data, separators) : 1;
+  size_t tail = text.size;
+  while (tail && strchr(separators, text.data[tail - 1]))
+    tail--;
+  if (head == text.size)
     offer_split(generator, &(Split){.statement = statement});
-  } else {
-    if (text.data[text.size - 1] == separator.data[0])
-      offer_split(generator, &(Split){statement, piece->literal,
-                                      bytes_slice(text, 0, text.size - 1), separator, true});
-    if (text.data[0] == separator.data[0])
-      offer_split(generator, &(Split){statement, piece->literal, bytes_slice(text, 1, text.size),
-                                      separator, false});
-  }
+  if (head < text.size && tail < text.size)
+    offer_split(generator, &(Split){statement, piece->literal, bytes_slice(text, 0, tail),
+                                    bytes_slice(text, tail, text.size), true});
+  if (head && head < text.size)
+    offer_split(generator, &(Split){statement, piece->literal, bytes_slice(text, head, text.size),
+                                    bytes_slice(text, 0, head), false});
   generator->site = piece->call;
 }

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-static const float bands[] = {-100, 3.5F, 5.5F, 6.75F, 8, 9, 10, 11, 12, 13, 14};
+static const float bands[] = {-100, 3.5F, 5.5F, 6.75F, 8, 9, 10, 11, 12, 13, 14, 16};
 
 enum {
   BATCH = 512,
@@ -173,20 +173,22 @@ static bool is_finished(Search *search) {
           (double)(search->work - search->solved_work) > RIVAL_WORK * cbrt(request->patches));
 }
 
-static double band_start(uint32_t band) {
-  return band ? bands[band] : 2.5; // the first band's price is mostly that of opening the version
-}
-
+// Work is shared out in proportion to how likely each version is to lead somewhere (Levin search).
 static Version *choose_version(Search *search) {
+  const double cheapest_edit = 2;
   double limit = cost_limit(search);
   Version *best = NULL;
+  double least = INFINITY;
   for (guint index = 0; index < search->versions->len; index++) {
     Version *version = search->versions->pdata[index];
-    if (version->band + 1 < G_N_ELEMENTS(bands) &&
-        version->fix.cost + band_start(version->band) < limit &&
-        (!best ||
-         version->promise + band_start(version->band) < best->promise + band_start(best->band)))
+    if (version->band + 1 >= G_N_ELEMENTS(bands) ||
+        version->fix.cost + MAX(bands[version->band], cheapest_edit) >= limit)
+      continue;
+    double rank = version->promise + log((double)(version->work + search->opening_work));
+    if (rank < least) {
+      least = rank;
       best = version;
+    }
   }
   return best;
 }
@@ -295,10 +297,13 @@ void explore(Search *search) {
   search->solved_work = 0;
   g_ptr_array_add(versions, search->root);
   for (Version *version; !is_finished(search) && (version = choose_version(search));) {
-    if (ensure_open(search, version, &open))
-      try_band(search, version);
-    else
+    if (!ensure_open(search, version, &open)) {
       version->band = G_N_ELEMENTS(bands);
+      continue;
+    }
+    uint64_t work = search->work;
+    try_band(search, version);
+    version->work += search->work - work;
   }
   while (open.length)
     version_close(g_queue_pop_head(&open));

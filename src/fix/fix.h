@@ -127,6 +127,7 @@ typedef struct {
   // With a reference: the inputs that were generated, and those on which the first patch agrees.
   uint32_t generated_count;
   uint32_t agreed_count;
+  bool ignored_reference; // it passes none of the tests, so it was not used as an oracle
   uint32_t lead_count;
   const FixLead *leads;
   uint64_t candidates;

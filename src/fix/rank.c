@@ -66,6 +66,13 @@ static double weigh_wishes(Search *search, const Build *build, Fix *fix) {
   double penalty = 0;
   for (uint32_t goal = 0; goal < search->goal_count; goal++) {
     const Goal *own = &search->goals[goal];
+    if (own->is_prefix) {
+      Running brief = {.steps = 4 * own->usual_steps + BRIEF_STEPS / 2};
+      uint64_t steps[] = {search->root->outcomes[goal].steps,
+                          run_goal(search->workers, build, goal, brief).steps};
+      fix->distance +=
+          trace_distance(search, goal, (const Build *[]){&search->root->build, build}, steps);
+    }
     if (!own->wish)
       continue;
     Running running = {.steps = 4 * own->usual_steps + BRIEF_STEPS / 2};
@@ -100,8 +107,8 @@ void rank_solution(Search *search, Version *version, const Edit *edit, const Bui
   bool is_weighted = request->syntactic_weight > 0 || request->semantic_weight > 0;
   double score = weigh_wishes(search, build, fix) + 1.5 * behaviour->fault_count / count;
   score += (is_weighted ? request->syntactic_weight : 1) * fix->cost;
-  score += (is_weighted ? request->semantic_weight : 1) * 0.6 * log1p((double)fix->distance);
-  if (request->reference)
+  score += (is_weighted ? request->semantic_weight : 1) * 0.45 * log1p((double)fix->distance);
+  if (request->reference && !search->ignores_reference)
     score += behaviour->failed_count ? 8 + 60 * behaviour->failed_count / count : 0;
   else
     score += 0.25 * log1p(changed);

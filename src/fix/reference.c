@@ -14,12 +14,23 @@ static bool answer(Search *search, Test *test, uint64_t steps) {
 }
 
 bool reference_consult(Search *search, Diag *diag) {
+  uint32_t checked = 0;
+  uint32_t passed = 0;
   for (uint32_t goal = 0; goal < search->goal_count; goal++) {
     Test *test = &search->goals[goal].test;
+    if (test->has_expected && !search->goals[goal].is_prefix) {
+      checked++;
+      passed += passed ||
+                run_test(search->workers, search->request->reference, test, (Running){0}).passed;
+    }
     if (!search->goals[goal].wish && !test->has_expected && !answer(search, test, 0))
       return diag_fail(diag, DIAG_USAGE, (Span){0},
                        "test %s has no expected output, and the reference fails on it (%s)",
                        test->name, diag_kind_name(vm_fault(search->workers->vm)->kind));
+  }
+  if (checked && !passed) {
+    search->ignores_reference = true;
+    return true;
   }
   Suite nearby = nearby_inputs(search, search->request->reference, 2 * NEARBY_COUNT);
   Test *tests = (Test *)nearby.tests;

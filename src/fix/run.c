@@ -4,7 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUN_WORK = 1500, PARSE_WORK = 800000 };
+enum { RUN_WORK = 1500 };
+
+uint64_t parse_work(const Search *search) {
+  return 400000 + 1200 * (uint64_t)search->original.program->token_count;
+}
 
 static bool move_watches(const Search *search, const Build *base, Patch patch, Build *build) {
   build->watches = ARENA_ARRAY(build->arena, Watch, search->goal_count);
@@ -20,7 +24,7 @@ bool build_open(Worker *worker, const Build *base, Patch patch, Build *build) {
   Diag ignored;
   if (!worker->front)
     worker->front = front_new(worker->search->request->front_options);
-  worker->work += PARSE_WORK;
+  worker->work += parse_work(worker->search);
   *build = (Build){.arena = arena_new(), .sources = patch_apply(base->sources, patch)};
   build->program = front_parse(worker->front, build->sources, NULL);
   if (build->program && move_watches(worker->search, base, patch, build))

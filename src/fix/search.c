@@ -85,7 +85,9 @@ static bool set_goals(Search *search, FixResult *result, Diag *diag) {
 static uint32_t open_root(Search *search) {
   version_close(search->root);
   *search->root = (Version){.fix = search->request->start};
+  search->workers->work = 0;
   version_open(search, search->root);
+  search->opening_work = MIN(search->workers->work, BRIEF_STEPS) + parse_work(search);
   uint32_t failed_count = version_failed_count(search, search->root);
   for (uint32_t goal = 0; goal < search->goal_count; goal++)
     search->goals[goal].failed_at_first = !search->root->outcomes[goal].passed;
@@ -273,7 +275,7 @@ static void answer(Search *search, FixResult *result) {
       reference_map(search);
     explore(search);
     Fix partial = search->best_partial;
-    if (request->reference)
+    if (result->generated_count)
       search_against_reference(search);
     search->best_partial = partial;
     conclude(search, result);
@@ -286,6 +288,7 @@ static void answer(Search *search, FixResult *result) {
   result->lead_count = search->leads->len;
   result->leads =
       arena_copy(search->out, search->leads->data, search->leads->len * sizeof(FixLead));
+  result->ignored_reference = search->ignores_reference;
   result->candidates = search->candidates;
   result->line_count = g_hash_table_size(search->lines);
 }

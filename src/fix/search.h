@@ -51,6 +51,7 @@ typedef struct {
   Fix fix;
   uint32_t hash;  // of its behaviour
   double promise; // lower is better
+  uint64_t work;  // spent on it so far
   uint32_t band;  // of the next edits to try
   // The rest is set while it is open.
   Arena *arena;
@@ -121,7 +122,8 @@ struct Search {
   Worker *workers;
   Suite nearby; // from the reference, or else made with the first solution
   bool knows_usual;
-  Behaviour usual; // the original's
+  Behaviour usual;        // the original's
+  bool ignores_reference; // it passes none of the tests
   Donor donor;
   LinearFitter *fitter;     // made on first use
   const Story *stuck_story; // of the first test that ran long, if it never ended
@@ -129,7 +131,8 @@ struct Search {
   GHashTable *lines; // on which edits were tried
   uint64_t candidates;
   uint64_t work;
-  uint64_t most_work; // or 0
+  uint64_t opening_work; // what it takes to open a version
+  uint64_t most_work;    // or 0
   GArray *solutions;
   // The rest starts afresh when goals are added.
   Version *root;
@@ -151,6 +154,7 @@ typedef struct {
 
 Outcome run_goal(Worker *worker, const Build *build, uint32_t goal, Running running);
 Outcome run_test(Worker *worker, const Code *code, const Test *test, Running running);
+uint64_t parse_work(const Search *search);
 // False where the patched text is not a program.
 bool build_open(Worker *worker, const Build *base, Patch patch, Build *build);
 // An overlay where the edit has one. It lasts until the worker's next.

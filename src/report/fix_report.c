@@ -162,6 +162,9 @@ void report_fix_answer(Report *report, const FixResult *result, Hint hint, doubl
     draw_hints(report, result->fixes, hint);
   for (uint32_t index = 0; hint == HINT_PATCH && index < result->fix_count; index++)
     draw_fix(report, result, index, seconds);
+  if (result->ignored_reference)
+    report_print(report, STYLE_NOTE,
+                 "The reference passes none of the tests, so its outputs were not used.\n");
   if (result->generated_count && result->status == FIX_NOTHING_TO_FIX)
     report_print(report, STYLE_PLAIN, "It also agrees with the reference on %u generated inputs.\n",
                  result->generated_count);

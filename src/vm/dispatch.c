@@ -27,14 +27,14 @@
   FOR_INTEGERS(X, BIT_AND)     \
   FOR_INTEGERS(X, BIT_XOR)     \
   FOR_INTEGERS(X, BIT_OR)
-#define CONVERSIONS(X)                                                                            \
-  X(I64, BOOL)                                                                                    \
-  X(I64, I8)                                                                                      \
-  X(I64, U8)                                                                                      \
-  X(I64, I16)                                                                                     \
-  X(I64, U16)                                                                                     \
-  X(I64, I32) X(I64, U32) X(I64, F32) X(I64, F64) X(F32, I32) X(F32, F64) X(F64, I32) X(F64, I64) \
-      X(F64, F32)
+#define CONVERSIONS(X) \
+  X(I64, BOOL)         \
+  X(I64, I8)           \
+  X(I64, U8)           \
+  X(I64, I16)          \
+  X(I64, U16)          \
+  X(I64, I32)          \
+  X(I64, U32) X(I64, F32) X(I64, F64) X(F32, I32) X(F32, F64) X(F64, I32) X(F64, I64) X(F64, F32)
 #define WIDTHS(X) /* scalar, size */ \
   X(I8, 1) X(U8, 1) X(I16, 2) X(U16, 2) X(I32, 4) X(U32, 4) X(I64, 8)
 
@@ -44,14 +44,16 @@
   HANDLER(BRANCH_##operation##_##scalar) HANDLER(BRANCH_##operation##_##scalar##_VALUE)
 #define AS_CONVERSION(from, to) HANDLER(CONVERT_##from##_##to)
 #define AS_ACCESS(scalar, size) HANDLER(LOAD_##scalar) HANDLER(STORE_##scalar)
-#define HANDLERS                                                                 \
-  HANDLER(SLOW)                                                                  \
-  HANDLER(NOTHING)                                                               \
-  HANDLER(CONSTANT)                                                              \
-  HANDLER(MOVE)                                                                  \
-  HANDLER(JUMP)                                                                  \
-  HANDLER(OFFSET) HANDLER(BOUND) HANDLER(CALL) HANDLER(RETURN) WIDTHS(AS_ACCESS) \
-      CONVERSIONS(AS_CONVERSION) BINARIES(AS_BINARY) COMPARISONS(AS_BRANCH)
+#define HANDLERS                                                                                 \
+  HANDLER(SLOW)                                                                                  \
+  HANDLER(NOTHING)                                                                               \
+  HANDLER(CONSTANT)                                                                              \
+  HANDLER(MOVE)                                                                                  \
+  HANDLER(JUMP)                                                                                  \
+  HANDLER(OFFSET)                                                                                \
+  HANDLER(BOUND)                                                                                 \
+  HANDLER(CALL) HANDLER(RETURN) WIDTHS(AS_ACCESS) CONVERSIONS(AS_CONVERSION) BINARIES(AS_BINARY) \
+      COMPARISONS(AS_BRANCH)
 
 #define HANDLER(name) HANDLER_##name,
 enum { HANDLERS };
