@@ -70,7 +70,7 @@ bool report_read_manipulations(Arena *out, const char *path, Bytes text, GArray 
     return diag_fail(diag, DIAG_FILE, (Span){0}, "%s is not JSON in UTF-8: on line %d, %s", path,
                      error.line, error.text);
   json_t *list = json_object_get(json, "manipulations");
-  if (json_integer_value(json_object_get(json, "schema")) != 1 || !json_array_size(list))
+  if (json_number_value(json_object_get(json, "schema")) != 1 || !json_array_size(list))
     return diag_fail(diag, DIAG_FILE, (Span){0},
                      "%s should hold {\"schema\": 1, \"manipulations\": [...]}, with at least one",
                      path);

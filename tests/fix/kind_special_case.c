@@ -1,16 +1,18 @@
-// Nothing is shared among nobody.
-// test: "12 4\n" => "3\n"
-// test: "7 0\n" => "nobody\n"
-// test: "9 2\n" => "4\n"
-// test: "30 0\n" => "nobody\n"
-// test: "0 5\n" => "0\n"
-// test: "4 1\n" => "4\n"
-// says: nobody
+// Zeros are to be passed over.
+// test: "3 0 4\n" => "3\n4\n2 9\n"
+// test: "0 0 9 -2\n" => "9\n-2\n2 9\n"
+// test: "5 6\n" => "5\n6\n2 13\n"
+// test: "7 0\n" => "7\n1 8\n"
+// says: continue;
 #include <stdio.h>
 
 int main(void) {
-  int sweets, children;
-  scanf("%d %d", &sweets, &children);
-  printf("%d\n", sweets / children);
+  int n, count = 0, sum = 0;
+  while (scanf("%d", &n) == 1) {
+    printf("%d\n", n);
+    count++;
+    sum += n + 1;
+  }
+  printf("%d %d\n", count, sum);
   return 0;
 }
