@@ -1,9 +1,9 @@
-char upper(char letter) {
-  char capital = letter + ('a' - 'A');
-  return capital;
+char digit(int n) {
+  char shown = '0' - n;
+  return shown;
 }
 
 // A character.
-// $ darn fix {} --call "upper('D' + 32)" --at 3 --set "capital='D'"
-// says: should be 'D'
-// says: letter - ('a' - 'A');
+// $ darn fix {} --call 'digit(7)' --at 3 --set "shown='7'"
+// says: should be '7'
+// says: +   char shown = '0' + n;

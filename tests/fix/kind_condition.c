@@ -7,7 +7,12 @@
 // test: "-5 -3 -1\n" => "rising\n"
 // test: "2 2 9\n" => "no\n"
 // test: "-4 9 8\n" => "no\n"
-// says: a < b && 
+// The condition can be spelled in several ways, so the patch is judged on inputs it has not seen.
+// $ darn fix {} --apply --format json | grep -o '"kind": "[a-z-]*"'
+// $ darn run {} <<< '11 12 40'
+// $ darn run {} <<< '11 40 12'
+// says: "kind": "condition"
+// says: rising
 #include <stdio.h>
 
 int main(void) {

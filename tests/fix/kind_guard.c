@@ -4,7 +4,11 @@
 // test: "1\n" => "1\n"
 // test: "5 6 7 2\n" => "7\n"
 // test: "2 1 8 8 3\n" => "8\n"
-// says: if (n > largest)
+// The condition can be spelled in several ways, so the patch is judged on inputs it has not seen.
+// $ darn fix {} --apply --format json | grep -o '"kind": "[a-z-]*"'
+// $ darn run {} <<< '12 77 30'
+// says: "kind": "guard"
+// says: 77
 #include <stdio.h>
 
 int main(void) {

@@ -131,7 +131,7 @@ static uint64_t random_step_before(const Sample *sample, uint64_t end) {
 }
 
 static bool check_own_snapshot(const Sample *sample) {
-  g_autoptr(GString) whole = run_whole(sample, (Observer){0});
+  g_string_free(run_whole(sample, (Observer){0}), true);
   return check_resuming(sample, sample->code,
                         random_step_before(sample, vm_steps(sample->subject->vm)));
 }
