@@ -25,6 +25,7 @@ target_include_directories(engine PUBLIC src)
 target_link_libraries(engine PUBLIC PkgConfig::LIBRARIES csv m)
 include(cmake/front.cmake)
 include(cmake/input.cmake)
+include(cmake/web.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(darn ${cli_sources})

@@ -1,10 +1,11 @@
 # Each target first installs the Debian packages that it lacks.
 
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libglib2.0-dev \
-                  libjansson-dev libcsv-dev libz3-dev zlib1g-dev bubblewrap
-TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless
+                  libjansson-dev libcsv-dev libz3-dev zlib1g-dev bubblewrap libmicrohttpd-dev \
+                  $(if $(shell command -v npm),,npm)
+TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless chromium
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
-BENCH_PACKAGES := python3 hyperfine valgrind time z3 tcc patch
+BENCH_PACKAGES := chromium python3 hyperfine valgrind time z3 tcc patch
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
@@ -56,6 +57,7 @@ bench: all
 	python3 bench/reconstruction.py --darn $(BUILD)/darn
 	@cmake --build $(BUILD) -j $(JOBS) --target measure_recording
 	@echo bench/kernels/*.c bench/recording/scatter.c | xargs -n 1 $(BUILD)/measure_recording
+	DARN=$(BUILD)/darn node bench/open.mjs
 
 lint: test-build
 	@$(INSTALL) $(LINT_PACKAGES)
@@ -63,13 +65,16 @@ lint: test-build
 	@echo shellcheck; shellcheck .ci/run $(INSTALL)
 	@echo black; black --quiet --check --diff --line-length 100 $(PYTHON_FILES)
 	@echo mypy; mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_TOOLS)
+	@echo tsc; web/node_modules/.bin/tsc -p web
+	@echo biome; web/node_modules/.bin/biome ci --error-on-warnings
 	@echo clang-tidy; echo $(TIDY_FILES) | xargs -n 4 -P $(JOBS) clang-tidy-14 -p $(BUILD) --quiet \
 	  --extra-arg=-fno-caret-diagnostics
 
-format:
+format: all
 	@$(INSTALL) clang-format-14 black
 	@clang-format-14 -i $(C_FILES)
 	@black --quiet --line-length 100 $(PYTHON_FILES)
+	@web/node_modules/.bin/biome check --write
 
 clean:
 	rm -rf build build-sanitize

@@ -31,6 +31,14 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${script} PROPERTIES LABELS script ENVIRONMENT DARN=$<TARGET_FILE:darn>)
 endforeach()
 
+# The server's own test is a script, so the sanitizers need no second run of the browser.
+if(NOT DARN_SANITIZE)
+  find_program(NODE node REQUIRED)
+  add_test(NAME open/browser COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/open/browser.mjs)
+  set_tests_properties(open/browser PROPERTIES LABELS browser COST 100
+                                               ENVIRONMENT DARN=$<TARGET_FILE:darn>)
+endif()
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_sources)
   cmake_path(GET source STEM name)

@@ -36,11 +36,12 @@ typedef enum {
   TAKES_WHY = 1 << 9,
   TAKES_LOCATE = 1 << 12,
   TAKES_MEND = 1 << 20, // `darn input`, whose program may also be a command after `--`
+  TAKES_OPEN = 1 << 28,
   TAKES_LAWS = 1 << 24,
   TAKES_INVARIANTS = 1 << 16,
 } Takes;
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DTRACE } Format;
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DTRACE, FORMAT_HTML } Format;
 
 typedef enum { EMIT_FACTS, EMIT_ASSERT, EMIT_DOT } Emit;
 
@@ -103,6 +104,8 @@ typedef struct {
   uint64_t hint;
   uint64_t probes;
   bool no_sandbox;
+  uint64_t port;
+  bool no_browser;
   uint64_t size;
   uint64_t top;
   bool all;
@@ -132,6 +135,8 @@ typedef struct Cli Cli;
     STATUS_BAD_INPUT, "Explain a value, a piece of output or an error")                           \
   X(locate, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_LOCATE, STATUS_BAD_INPUT,      \
     "Rank the lines that may be to blame for failing tests")                                      \
+  X(open, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_OPEN,              \
+    STATUS_BAD_INPUT, "Step through a program in the browser, and say what a value should be")    \
   X(input, TAKES_PROGRAM | TAKES_MEND, STATUS_BAD_INPUT,                                          \
     "Mend a mistyped input, for a C program or any command")                                      \
   X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS,  \
@@ -166,6 +171,8 @@ struct Cli {
   double start_time; // as deadline_now
   Watchdog *watchdog;
   GArray *errors; // the Diags that cli_refuse shows
+  // `sources` holds the page's texts already, and the program may include no other file.
+  bool is_confined;
   // cli_load_program sets these.
   FrontOptions front_options;
   Front *front;

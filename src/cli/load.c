@@ -51,6 +51,17 @@ static bool load_given_files(Cli *cli) {
   return true;
 }
 
+static bool check_confinement(Cli *cli, uint32_t given_count) {
+  static const char advice[] = "to include another file, save, and start `darn open` again";
+  Diag *first = cli->errors->len ? &g_array_index(cli->errors, Diag, 0) : NULL;
+  if (first && first->kind == DIAG_FILE)
+    diag_help(first, "%s", advice);
+  if (sources_count(cli->sources) == given_count)
+    return true;
+  g_array_set_size(cli->errors, 0); // they may quote that file
+  return cli_fail(cli, DIAG_FILE, "%s", advice);
+}
+
 static bool parse_program(Cli *cli) {
   const Options *options = &cli->options;
   cli->front_options = (FrontOptions){.include_folders = options->include_folders,
@@ -58,11 +69,15 @@ static bool parse_program(Cli *cli) {
                                       .most_source_size = options->most_source_size,
                                       .most_nesting = (uint32_t)options->most_nesting};
   Diag diag;
-  cli->sources = front_read(&cli->front_options, options->paths, &diag);
+  if (!cli->is_confined)
+    cli->sources = front_read(&cli->front_options, options->paths, &diag);
   if (!cli->sources)
     return fail_with(cli, &diag);
   cli->front = front_new(&cli->front_options);
+  uint32_t given_count = sources_count(cli->sources);
   cli->program = front_parse(cli->front, cli->sources, cli->errors);
+  if (cli->is_confined && !check_confinement(cli, given_count))
+    return false;
   return cli->program != NULL;
 }
 

@@ -57,8 +57,8 @@ static const Option table[] = {
      RANGE(1, 3)},
     {OPTION(FIX, "patches", COUNT, patches, "N", "Show up to N patches"), RANGE(1, 100)},
     {OPTION(FIX, "apply", NONE, apply, NULL, "Write the first patch to the source")},
-    {OPTION(TRACE, "format", CHOICE, format, "text|json|dtrace",
-            "The form of the answer; dtrace is Daikon's")},
+    {OPTION(TRACE, "format", CHOICE, format, "text|json|dtrace|html",
+            "The form of the answer; dtrace is Daikon's, and html a page to share")},
     {OPTION(TRACE, "step", COUNT, step, "N", "Show the whole state just before step N"),
      RANGE(1, 1e18)},
     {OPTION(TRACE, "watch", LIST, watches, "EXPRESSION", "Show only the changes of this")},
@@ -107,6 +107,8 @@ static const Option table[] = {
             "Drop what these further tests refute")},
     {OPTION(INVARIANTS, "emit", CHOICE, emitted, "facts|assert|dot",
             "Print facts, C assertions or state machines")},
+    {OPTION(OPEN, "port", COUNT, port, "N", "Listen on this port"), RANGE(1, 65535)},
+    {OPTION(OPEN, "no-browser", NONE, no_browser, NULL, "Only print the page's address")},
     {OPTION(RUN, "keep-going", NONE, keep_going, NULL, "Report undefined behaviour and go on")},
     {OPTION(RUN, "leaks", NONE, leaks, NULL, "Report memory that was lost without being freed")},
     {OPTION(INPUT, "stdin", TEXT, input_path, "FILE", "Take the program's input from FILE")},
@@ -151,7 +153,8 @@ enum { OPTION_COUNT = G_N_ELEMENTS(table) };
 
 static Options default_options(const Command *command) {
   Limits limits = VM_DEFAULT_LIMITS;
-  if (command->takes & (TAKES_TRACE | TAKES_WHY)) // they go through each step again, slowly
+  // These go through each step again, slowly.
+  if (command->takes & (TAKES_TRACE | TAKES_WHY | TAKES_OPEN))
     limits.steps = 20000000;
   return (Options){.timeout = 10,
                    .probes = INPUT_DEFAULT_PROBES,

@@ -1,5 +1,6 @@
 // darn trace: what were the values?
 #include "cli/cli.h"
+#include "report/html.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -123,7 +124,8 @@ static void write_piece(void *context, Bytes piece) {
 static int write_dtrace(Cli *cli) {
   const Options *options = &cli->options;
   RunSetup setup;
-  if (options->step || options->at || options->watches || options->function || options->from || options->to)
+  if (options->step || options->at || options->watches || options->function || options->from ||
+      options->to)
     cli_fail(cli, DIAG_USAGE, "--format dtrace writes the whole run, so it cannot be narrowed");
   if (cli->errors->len || !cli_load_program(cli) || !cli_load_input(cli, &setup))
     return cli_refuse(cli);
@@ -131,6 +133,28 @@ static int write_dtrace(Cli *cli) {
     return STATUS_ANSWERED;
   cli_print_diag(cli, cli->input_error.kind ? &cli->input_error : vm_fault(cli->vm));
   return STATUS_NO_ANSWER;
+}
+
+static int show_page(Cli *cli, Recording *recording) {
+  const Options *options = &cli->options;
+  const Ending *ending = trace_ending(recording);
+  Narrowing narrowing;
+  if (options->step || options->at || options->visit || options->watches || options->function)
+    cli_fail(cli, DIAG_USAGE, "a page holds a stretch of steps; choose it with --from and --to");
+  if (cli->errors->len || !narrow(cli, ending, &narrowing))
+    return cli_refuse(cli);
+  narrowing.most_steps = options->most ? options->most : HTML_DEFAULT_STEPS;
+  Report report = cli_report(cli, STDOUT_FILENO);
+  uint64_t last = html_shared_page(report.text, cli->program, recording, &narrowing);
+  cli_print(cli, STDOUT_FILENO, &report);
+  report = cli_report(cli, STDERR_FILENO);
+  if (last < MIN(ending->steps, narrowing.to))
+    report_print(&report, STYLE_PLAIN,
+                 "The page ends at step %" PRIu64 " of %" PRIu64
+                 ". Choose others with --from, --to and --most.\n",
+                 last, ending->steps);
+  cli_print(cli, STDERR_FILENO, &report);
+  return STATUS_ANSWERED;
 }
 
 int trace_command(Cli *cli) {
@@ -141,6 +165,8 @@ int trace_command(Cli *cli) {
   g_autoptr(Recording) recording = cli_load_program(cli) ? cli_record(cli, &setup) : NULL;
   if (!recording)
     return cli_refuse(cli);
+  if (options->format == FORMAT_HTML)
+    return show_page(cli, recording);
   if (options->step || options->at || options->visit)
     return show_state(cli, recording, &setup);
   return show_table(cli, recording);

@@ -1,5 +1,5 @@
-// All that a run holds at one step. A heap block has no type of its own, so it takes that of the
-// first pointer to reach it, breadth first from the newest call.
+// All that a run holds at one step. A heap block has no type of its own, so it takes the struct
+// that it was allocated as, or else the type of the pointers that reach it.
 #include "trace/recording.h"
 
 enum { CELLS_PER_ELEMENT = 100 };
@@ -12,11 +12,19 @@ typedef struct {
 typedef struct {
   Arena *out;
   const Vm *vm;
+  const Program *program;
   uint32_t most;
   uint64_t cells_left; // for the variable or the block being described
   GArray *reached;
   GHashTable *places; // a block's slot to 1 + its index in `reached`
 } Describer;
+
+// What the result of `malloc` was converted to point at, or NULL.
+static const Type *intended_element(const Describer *describer, const ObjectView *object) {
+  const Node *use = object->birth ? tree_parent(describer->program, object->birth) : NULL;
+  const Type *type = use && use->type && use->type->kind == TYPE_POINTER ? use->type->target : NULL;
+  return type && type_is_record(type) && type->size && type->size <= object->size ? type : NULL;
+}
 
 static void follow(Describer *describer, const Type *element, StateCell *cell) {
   ObjectView object;
@@ -27,7 +35,8 @@ static void follow(Describer *describer, const Type *element, StateCell *cell) {
   void *key = GUINT_TO_POINTER(object.slot);
   guint place = GPOINTER_TO_UINT(g_hash_table_lookup(describer->places, key));
   if (!place) {
-    g_array_append_vals(describer->reached, &(Reached){.object = object}, 1);
+    g_array_append_vals(describer->reached,
+                        &(Reached){object, intended_element(describer, &object)}, 1);
     place = describer->reached->len;
     g_hash_table_insert(describer->places, key, GUINT_TO_POINTER(place));
   }
@@ -130,7 +139,12 @@ const StepState *trace_state(Arena *out, Recording *recording, uint64_t steps, u
   trace_seek(recording, steps);
   g_autoptr(GArray) reached = g_array_new(false, false, sizeof(Reached));
   g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-  Describer describer = {.out = out, .vm = vm, .most = most, .reached = reached, .places = places};
+  Describer describer = {.out = out,
+                         .vm = vm,
+                         .program = recording->program,
+                         .most = most,
+                         .reached = reached,
+                         .places = places};
   StepState *state = ARENA_NEW(out, StepState);
   *state = (StepState){.steps = vm_steps(vm),
                        .ending = &recording->ending,

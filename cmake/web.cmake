@@ -1,0 +1,33 @@
+# The page is bundled by esbuild and embedded, so that the binary stands alone.
+find_program(NPM npm REQUIRED)
+pkg_check_modules(MICROHTTPD REQUIRED libmicrohttpd) # for its header; it is loaded on first use
+set(web ${PROJECT_SOURCE_DIR}/web)
+set(bundle ${PROJECT_BINARY_DIR}/page)
+
+add_custom_command(
+  OUTPUT ${web}/node_modules/.package-lock.json
+  COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
+  DEPENDS ${web}/package-lock.json
+  WORKING_DIRECTORY ${web}
+  COMMENT "Installing the page's packages with npm"
+  VERBATIM)
+
+file(GLOB page_sources CONFIGURE_DEPENDS ${web}/src/*)
+add_custom_command(
+  OUTPUT ${bundle}/main.js ${bundle}/main.css
+  COMMAND node_modules/.bin/esbuild src/main.tsx --bundle --minify --target=es2022
+          --log-level=warning --outdir=${bundle}
+  DEPENDS ${page_sources} ${web}/tsconfig.json ${web}/node_modules/.package-lock.json
+  WORKING_DIRECTORY ${web}
+  COMMENT "Bundling the page"
+  VERBATIM)
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/page.c @ONLY CONTENT [[
+#define EMBED(name, path) \
+  __asm__(".pushsection .rodata\n.global " name "\n" name ":\n.incbin \"" path "\"\n.byte 0\n.popsection")
+EMBED("page_script", "@bundle@/main.js");
+EMBED("page_style", "@bundle@/main.css");
+]])
+set_property(SOURCE ${PROJECT_BINARY_DIR}/page.c PROPERTY
+             OBJECT_DEPENDS ${bundle}/main.js ${bundle}/main.css)
+target_sources(engine PRIVATE ${PROJECT_BINARY_DIR}/page.c)

@@ -1,0 +1,186 @@
+// One variable or block: a number, a pointer, a string, a grid or a box.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Cell } from "./answers";
+import { count } from "./parts";
+import { choice, choose } from "./questions";
+import { showMore } from "./stepping";
+import { isShared } from "./workspace";
+
+const PAGE = 50; // elements of an array
+const GRID_PAGE = 20; // rows, and columns, of a matrix
+
+// Where each cell is drawn, for the arrows.
+export const elements = new WeakMap<Cell, Element>();
+
+const place = (cell: Cell) => (element: Element | null) => {
+  if (element) elements.set(cell, element);
+};
+
+function Value({ cell, label }: { cell: Cell; label: string }): JSX.Element {
+  const states = [
+    cell.uninitialised && "uninitialised",
+    cell.changed && "changed",
+    cell.dangling && "dangling",
+    choice.value?.cell === cell && "chosen",
+  ].filter(Boolean);
+  // A string literal or a function has no box to point at, so it is spelled out.
+  const isArrow = cell.target && (cell.value.startsWith("&") || cell.dangling);
+  return (
+    <button
+      type="button"
+      ref={place(cell)}
+      class={`value ${cell.kind} ${states.join(" ")}`}
+      title={`${cell.type} ${label} = ${cell.value}`}
+      aria-label={[`${label} = ${cell.value}`, ...states].join(", ")}
+      onClick={({ currentTarget }) => choose(cell, currentTarget)}
+    >
+      {isArrow ? <span class="dot" data-name={cell.value} /> : cell.value}
+    </button>
+  );
+}
+
+function Pager(props: {
+  cell: Cell;
+  what: string;
+  size: number;
+  first: number;
+  setFirst: (first: number) => void;
+}): JSX.Element | null {
+  const { cell, what, size, first } = props;
+  const length = (isShared.value ? cell.parts?.length : cell.length) ?? 0;
+  if ((cell.length ?? 0) <= size) return null;
+  const go = (wanted: number): void => {
+    const index = Math.max(0, Math.min(Math.floor(wanted) || 0, length - 1));
+    props.setFirst(index);
+    const needed = Math.min(index + size, length);
+    if (needed > (cell.parts?.length ?? 0)) showMore(needed);
+  };
+  return (
+    <div class="pager">
+      <button
+        type="button"
+        aria-label={`Earlier ${what}s`}
+        disabled={!first}
+        onClick={() => go(first - size)}
+      >
+        ‹
+      </button>
+      <input
+        type="text"
+        inputMode="numeric"
+        aria-label={`First ${what} shown`}
+        value={first}
+        onChange={({ currentTarget }) => go(Number(currentTarget.value))}
+      />
+      <button
+        type="button"
+        aria-label={`Later ${what}s`}
+        disabled={first + size >= length}
+        onClick={() => go(first + size)}
+      >
+        ›
+      </button>
+      of {count(cell.length ?? 0, what)}
+    </div>
+  );
+}
+
+function Elements({ cell, label }: { cell: Cell; label: string }): JSX.Element {
+  const [wanted, setFirst] = useState(0);
+  const first = wanted < (cell.length ?? 0) ? wanted : 0;
+  return (
+    <div>
+      <div class="elements" ref={place(cell)}>
+        {cell.parts?.slice(first, first + PAGE).map((part, index) => (
+          <div class="element">
+            <span class="index">{first + index}</span>
+            <CellView cell={part} label={`${label}[${first + index}]`} />
+          </div>
+        ))}
+      </div>
+      <Pager cell={cell} what="element" size={PAGE} first={first} setFirst={setFirst} />
+    </div>
+  );
+}
+
+function Matrix({ cell, label }: { cell: Cell; label: string }): JSX.Element {
+  const [top, setTop] = useState(0);
+  const [left, setLeft] = useState(0);
+  const rows = cell.parts?.slice(top, top + GRID_PAGE) ?? [];
+  const shown = (row?: Cell): Cell[] => row?.parts?.slice(left, left + GRID_PAGE) ?? [];
+  return (
+    <div>
+      <table class="matrix" ref={place(cell)}>
+        <tr>
+          <td />
+          {shown(rows[0]).map((_, column) => (
+            <th class="index">{left + column}</th>
+          ))}
+        </tr>
+        {rows.map((row, index) => (
+          <tr ref={place(row)}>
+            <th class="index">{top + index}</th>
+            {shown(row).map((part, column) => (
+              <td>
+                <CellView cell={part} label={`${label}[${top + index}][${left + column}]`} />
+              </td>
+            ))}
+          </tr>
+        ))}
+      </table>
+      <Pager cell={cell} what="row" size={GRID_PAGE} first={top} setFirst={setTop} />
+      {rows[0] && (
+        <Pager cell={rows[0]} what="column" size={GRID_PAGE} first={left} setFirst={setLeft} />
+      )}
+    </div>
+  );
+}
+
+// Text, or characters that are all still to be set.
+function isText(cell: Cell): boolean {
+  const isBlank =
+    /^char ?\[\d+\]$/.test(cell.type) && cell.parts?.every((part) => part.uninitialised);
+  return cell.kind === "array" && (cell.value.startsWith('"') || !!isBlank);
+}
+
+function Text({ cell, label }: { cell: Cell; label: string }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  const changed = cell.parts?.some((part) => part.changed);
+  const uninitialised = !cell.value.startsWith('"');
+  const whole = Object.assign(cell, { changed, uninitialised }, uninitialised && { value: "?" });
+  return (
+    <div class="text">
+      {isOpen ? <Elements cell={cell} label={label} /> : <Value cell={whole} label={label} />}
+      <button
+        type="button"
+        class="bytes"
+        aria-label={`Bytes of ${label}`}
+        title="Show or hide the bytes"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
+        [{cell.length}]
+      </button>
+    </div>
+  );
+}
+
+export function CellView({ cell, label }: { cell: Cell; label: string }): JSX.Element {
+  const first = cell.parts?.[0];
+  if (!cell.parts) return <Value cell={cell} label={label} />;
+  if (isText(cell)) return <Text cell={cell} label={label} />;
+  if (cell.kind === "array" && first?.kind === "array" && !cell.parts.every(isText))
+    return <Matrix cell={cell} label={label} />;
+  if (cell.kind === "array") return <Elements cell={cell} label={label} />;
+  return (
+    <div class="record" ref={place(cell)}>
+      {cell.parts.map((part) => (
+        <div class="element">
+          <span class="index">{part.name}</span>
+          <CellView cell={part} label={`${label}.${part.name}`} />
+        </div>
+      ))}
+    </div>
+  );
+}
