@@ -67,6 +67,29 @@ static void print_text(Cli *cli, FixResult *result, double seconds) {
   cli_print(cli, STDOUT_FILENO, &report);
 }
 
+static void add_word(GString *line, const char *flag, const char *word) {
+  if (!word)
+    return;
+  bool is_plain = g_regex_match_simple("^[\\w./=+-]+\\z", word, G_REGEX_RAW, 0);
+  g_autofree char *quoted = g_shell_quote(word);
+  g_string_append_printf(line, " %s%s", flag, is_plain ? word : quoted);
+}
+
+static const char *open_line(Cli *cli) {
+  const Options *options = &cli->options;
+  g_autoptr(GString) line = g_string_new("darn open");
+  for (const char *const *path = options->paths; *path; path++)
+    add_word(line, "", *path);
+  for (const char *const *folder = options->include_folders; folder && *folder; folder++)
+    add_word(line, "-I", *folder);
+  for (const char *const *macro = options->definitions; macro && *macro; macro++)
+    add_word(line, "-D", *macro);
+  add_word(line, "--tests ", options->tests);
+  add_word(line, "--stdin ", options->input_path);
+  add_word(line, "--call ", options->call);
+  return arena_string(cli->arena, line->str);
+}
+
 static void print_next_step(Cli *cli, const FixResult *result, bool was_applied) {
   Report report = cli_report(cli, STDOUT_FILENO);
   if (was_applied)
@@ -74,8 +97,8 @@ static void print_next_step(Cli *cli, const FixResult *result, bool was_applied)
   else if (result->fix_count && cli->options.hint < HINT_PATCH)
     report_print(&report, STYLE_PLAIN, "For more, use --hint %d.\n", (int)cli->options.hint + 1);
   else if (result->status == FIX_FIXED && !cli->options.apply)
-    report_print(&report, STYLE_PLAIN, "Apply %s with --apply.\n",
-                 result->fix_count > 1 || result->dilemma ? "patch 1" : "it");
+    report_print(&report, STYLE_PLAIN, "Apply %s with --apply, or step through it: %s\n",
+                 result->fix_count > 1 || result->dilemma ? "patch 1" : "it", open_line(cli));
   else if (result->status == FIX_PARTIAL && cli->options.apply)
     report_print(&report, STYLE_PLAIN, "Nothing was applied, since this patch is only partial.\n");
   cli_print(cli, STDOUT_FILENO, &report);
