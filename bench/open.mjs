@@ -6,7 +6,7 @@ const browser = await launch();
 
 /** @type {(name: string, times: number[]) => void} */
 function report(name, times) {
-  const sorted = times.toSorted((one, other) => one - other);
+  const sorted = [...times].sort((one, other) => one - other);
   const [median, worst] = [sorted[sorted.length >> 1], sorted.at(-1)];
   console.log(`${name}: median ${median.toFixed(1)} ms, worst ${worst.toFixed(1)} ms`);
 }

@@ -44,56 +44,55 @@ json_t *html_json_run(const Program *program, Recording *recording) {
 
 // ---- What changed -------------------------------------------------------------------------------
 
-static bool agree(const json_t *left, const json_t *right, const char *field) {
-  const json_t *one = json_object_get(left, field);
-  const json_t *other = json_object_get(right, field);
-  return one == other || json_equal(one, other);
-}
-
 // `old` is NULL for a cell that is new.
-static void mark_cell(json_t *cell, const json_t *old) {
-  const json_t *parts = json_object_get(cell, "parts");
-  for (size_t index = 0; index < json_array_size(parts); index++)
-    mark_cell(json_array_get(parts, index), json_array_get(json_object_get(old, "parts"), index));
-  bool is_same = old ? agree(cell, old, "target") &&
-                           (json_object_get(cell, "target") || agree(cell, old, "value"))
-                     : json_object_get(cell, "uninitialised") != NULL;
+static void mark_cell(json_t *json, const StateCell *cell, const StateCell *old) {
+  const json_t *parts = json_object_get(json, "parts");
+  for (uint32_t index = 0; index < cell->part_count; index++)
+    mark_cell(json_array_get(parts, index), &cell->parts[index],
+              old && index < old->part_count ? &old->parts[index] : NULL);
+  // A pointer's text may show what it points at, which is no change of the pointer.
+  bool is_same =
+      old ? cell->target == old->target && (cell->target || g_str_equal(cell->text, old->text))
+          : cell->is_unset;
   if (!parts && !is_same)
-    json_object_set_new(cell, "changed", json_true());
+    json_object_set_new(json, "changed", json_true());
 }
 
-static const char *name_of(const json_t *cell) {
-  return json_string_value(json_object_get(cell, "name"));
-}
-
-// Of several variables of one name only the innermost is in a state, so names tell cells apart.
-static void mark_cells(const json_t *cells, const json_t *old_cells) {
-  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-  for (size_t index = 0; index < json_array_size(old_cells); index++) {
-    json_t *old = json_array_get(old_cells, index);
-    g_hash_table_insert(by_name, (void *)name_of(old), old);
-  }
-  for (size_t index = 0; index < json_array_size(cells); index++) {
-    json_t *cell = json_array_get(cells, index);
-    mark_cell(cell, g_hash_table_lookup(by_name, name_of(cell)));
+// Of several variables of one name only the innermost is in a state, so names tell them apart.
+static void mark_variables(const json_t *json, const StateCell *cells, uint32_t count,
+                           const StateCell *old_cells, uint32_t old_count) {
+  for (uint32_t index = 0; index < count; index++) {
+    const StateCell *old = NULL;
+    for (uint32_t other = 0; other < old_count && !old; other++)
+      if (g_str_equal(old_cells[other].name, cells[index].name) &&
+          old_cells[other].address == cells[index].address)
+        old = &old_cells[other];
+    mark_cell(json_array_get(json, index), &cells[index], old);
   }
 }
 
-static void mark_changes(const json_t *view, const StepState *state, const json_t *old_view,
-                         const StepState *old) {
-  const json_t *stack = json_object_get(view, "stack");
-  const json_t *old_stack = json_object_get(old_view, "stack");
+static void mark_calls(const json_t *stack, const StepState *state, const StepState *old) {
+  uint32_t old_first = old->depth - old->call_count;
   for (uint32_t index = 0; index < state->call_count; index++) {
     uint32_t frame = state->depth - state->call_count + index;
-    const json_t *call = json_array_get(stack, index);
-    const json_t *old_call = json_array_get(old_stack, frame - (old->depth - old->call_count));
-    bool is_same_call = old_call && agree(call, old_call, "function");
-    if (old_call || frame >= old->depth)
-      mark_cells(json_object_get(call, "variables"),
-                 is_same_call ? json_object_get(old_call, "variables") : NULL);
+    if (frame < old_first)
+      continue;
+    const CallState *call = &state->calls[index];
+    CallState before = frame < old->depth ? old->calls[frame - old_first] : (CallState){0};
+    mark_variables(json_object_get(json_array_get(stack, index), "variables"), call->variables,
+                   call->variable_count, before.variables,
+                   before.function == call->function ? before.variable_count : 0);
   }
-  mark_cells(json_object_get(view, "globals"), json_object_get(old_view, "globals"));
-  mark_cells(json_object_get(view, "heap"), json_object_get(old_view, "heap"));
+}
+
+static void mark_blocks(const json_t *heap, const StepState *state, const StepState *old) {
+  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+  for (const HeapBlock *block = old->blocks; block < old->blocks + old->block_count; block++)
+    g_hash_table_insert(by_name, (void *)block->cell.name, (void *)&block->cell);
+  for (uint32_t index = 0; index < state->block_count; index++) {
+    const StateCell *cell = &state->blocks[index].cell;
+    mark_cell(json_array_get(heap, index), cell, g_hash_table_lookup(by_name, cell->name));
+  }
 }
 
 json_t *html_json_view(const Program *program, Recording *recording, uint64_t steps, uint64_t since,
@@ -101,10 +100,12 @@ json_t *html_json_view(const Program *program, Recording *recording, uint64_t st
   g_autoptr(Arena) arena = arena_new();
   const StepState *old = trace_state(arena, recording, since, most);
   const StepState *state = trace_state(arena, recording, steps, most);
-  json_auto_t *old_view = report_json_state(program, old);
   json_t *view = report_json_state(program, state);
   json_object_del(view, "stdout"); // the page has it from the run
-  mark_changes(view, state, old_view, old);
+  mark_calls(json_object_get(view, "stack"), state, old);
+  mark_variables(json_object_get(view, "globals"), state->globals, state->global_count,
+                 old->globals, old->global_count);
+  mark_blocks(json_object_get(view, "heap"), state, old);
   Diag ignored;
   Narrowing last = {.from = steps, .to = steps, .most_steps = 1};
   const StepTable *table = steps ? trace_table(arena, recording, &last, &ignored) : NULL;

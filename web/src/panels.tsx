@@ -82,13 +82,17 @@ function StoryView({ story }: { story: Story }): JSX.Element {
   );
 }
 
+function NoTests(): JSX.Element {
+  return (
+    <p class="faint">
+      There are no tests. Put pairs such as <code>1.in</code> and <code>1.out</code> in a folder{" "}
+      <code>tests</code> beside the program, and start again. You can correct a value or the output
+      without them.
+    </p>
+  );
+}
+
 function TestsPanel(): JSX.Element {
-  if (!tests.value.length)
-    return (
-      <p class="faint">
-        <Prose text="There are no tests. Put pairs such as `1.in` and `1.out` in a folder `tests` beside the program, and start `darn open` again. You can correct a value or the output without them." />
-      </p>
-    );
   return (
     <Outcome job={testing} doing="Running the tests">
       {({ failed, tests: stories }) => (
@@ -296,7 +300,8 @@ tab.subscribe(() => {
 });
 
 export function Panel(): JSX.Element {
-  const Contents = PANELS[tab.value];
+  const lacksTests = !tests.value.length && (tab.value === "Tests" || tab.value === "Suspects");
+  const Contents = lacksTests ? NoTests : PANELS[tab.value];
   const results = testing.answer.value;
   const isTall =
     tab.value === "Fix" ? !!fixing.answer.value?.patches.length : tab.value === "Invariants";
