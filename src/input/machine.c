@@ -28,6 +28,8 @@ typedef struct {
   const Node *filled_argument;
   uint64_t filled_step;
   uint64_t steps_past_end;
+  const Node *step; // the last to begin, with how much had been read by then
+  size_t position_at_step;
 } Watch;
 
 static bool is_word_byte(Bytes input, size_t offset) {
@@ -133,6 +135,8 @@ static bool on_step(void *context, const Node *step) {
   enum { GRACE_STEPS = 100000 };
   Watch *watch = context;
   watch->covered[step->id] = true;
+  watch->step = step;
+  watch->position_at_step = vm_input_position(watch->vm);
   if (watch->fault.call)
     return watch->fault.want == WANT_MORE && watch->steps_past_end++ < GRACE_STEPS;
   return true;
@@ -209,6 +213,23 @@ static const Read *find_bad_read(Arena *out, const Watch *watch, bool is_clean) 
   return watch->unfinished.call ? &watch->unfinished : NULL;
 }
 
+// A word that has just been read may have overrun an array of the failing statement.
+static void find_room(const Watch *watch, Outcome *outcome) {
+  const Node *step = watch->step;
+  if (!step || step->kind == NODE_BLOCK || outcome->consumed <= watch->position_at_step)
+    return;
+  Range word = word_at(watch->input, outcome->consumed - 1);
+  for (NodeId id = step->id; id <= step->last; id++) {
+    const Node *node = watch->program->nodes[id];
+    const Type *type = node->type;
+    if (node->kind == NODE_STRING || !type || type->kind != TYPE_ARRAY || type->target->size != 1 ||
+        type->length < 2 || type->length > word.end - word.begin)
+      continue;
+    outcome->room = MAX(outcome->room, type->length - 1);
+    outcome->offset = word.begin;
+  }
+}
+
 static void blame_ending(Arena *out, const Watch *watch, RunState state, Outcome *outcome) {
   outcome->want = WANT_UNKNOWN;
   if (state == RUN_EXITED) {
@@ -223,6 +244,8 @@ static void blame_ending(Arena *out, const Watch *watch, RunState state, Outcome
       set_place(out, watch->program, fault->span, outcome);
     if (fault->kind == DIAG_DIVISION_BY_ZERO)
       outcome->want = WANT_NONZERO;
+    else if (fault->kind == DIAG_OUT_OF_BOUNDS)
+      find_room(watch, outcome);
     else if (diag_class(fault->kind) == DIAG_CLASS_UNSUPPORTED)
       outcome->want = WANT_OTHER_PROGRAM;
   }

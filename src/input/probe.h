@@ -34,6 +34,7 @@ typedef struct {
   size_t offset;      // a byte of the offending word, or UNKNOWN
   size_t consumed;    // bytes of the input, or UNKNOWN
   uint32_t expected;  // fields, or 0
+  size_t room;        // the most bytes that the word at `offset` may have, if it was too long; or 0
   bool is_tolerated;  // the input ended early, yet the program went on to exit with 0
   bool met_end;       // it saw the input end, which may or may not be why it failed
   bool timed_out;
@@ -41,22 +42,11 @@ typedef struct {
   uint32_t statements;
 } Outcome;
 
-// ---- C programs (machine.c, solve.c) ------------------------------------------------------------
+// ---- C programs (machine.c) ---------------------------------------------------------------------
 
 RunSetup machine_setup(const InputQuery *query, Bytes input, const Deadline *deadline);
 Outcome machine_probe(Arena *out, Vm *vm, const InputQuery *query, Bytes input,
                       const Deadline *deadline);
-
-// New values for some of the input's integers.
-typedef struct {
-  InputChange *changes;
-  uint32_t count;
-  uint64_t distance;
-} Solution;
-
-// Runs the program once more, and appends a Solution for each way past its failure.
-void solve_values(Arena *out, Vm *vm, const InputQuery *query, Bytes input,
-                  const Deadline *deadline, GArray *solutions);
 
 // ---- Commands (sandbox.c, command.c, templates.c) -----------------------------------------------
 

@@ -145,7 +145,22 @@ static void propose_literal(Proposer *proposer) {
     propose(proposer, (Range){gap.begin, mark + 1}, wanted, 2, advice);
 }
 
+// ---- A word too long for its array --------------------------------------------------------------
+
+static void propose_shorter(Proposer *proposer) {
+  Range word = word_at(proposer->text, proposer->outcome->offset);
+  size_t size = proposer->outcome->room;
+  const char *begin = proposer->text.data + word.begin;
+  const char *advice =
+      arena_printf(proposer->out, "has room for %zu bytes, so the rest is left out", size);
+  while (size > 1 && (begin[size] & 0xc0) == 0x80) // not within a character
+    size--;
+  propose(proposer, word, bytes_copy(proposer->out, (Bytes){begin, size}).data, COST_LOSS, advice);
+}
+
 void propose_all(Proposer *proposer) {
+  if (proposer->outcome->room)
+    propose_shorter(proposer);
   switch (proposer->outcome->want) {
   case WANT_LITERAL:
     propose_literal(proposer);

@@ -55,6 +55,12 @@ static void only_digits(const char *match, GString *out) {
       g_string_append_c(out, *match);
 }
 
+static void point_for_comma(const char *match, GString *out) {
+  for (; *match; match++)
+    if (*match != '.')
+      g_string_append_c(out, *match == ',' ? '.' : *match);
+}
+
 static void digits_for_letters(const char *match, GString *out) {
   static const char letters[] = "OolIi|SBZ";
   static const char digits[] = "001111582";
@@ -164,6 +170,8 @@ static const Slip slips[] = {
     {2, 0, THOUSANDS, STARTS "[1-9]\\d{0,2}(?:([,'_])\\d{3})(?:\\1\\d{3})*(?!\\d|,\\d)", NULL,
      only_digits},
     {2, WANT_REAL, "needs a point, not a comma", STARTS "(\\d*),(\\d+)" ENDS, "\\1.\\2", NULL},
+    {2, WANT_REAL, THOUSANDS, STARTS "[1-9]\\d{0,2}(?:\\.\\d{3})+,\\d+" ENDS, NULL,
+     point_for_comma},
     {2, WANT_INTEGER, "needs a whole number, written without a point", "(?<=\\d)\\.0*" ENDS, "",
      NULL},
     {2, 0, THOUSANDS, STARTS "[1-9]\\d{0,2}(?:\\.\\d{3})+(?!\\d|\\.\\d)", NULL, only_digits},

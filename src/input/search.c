@@ -8,6 +8,9 @@
 // not depend on their number.
 #include "input/search.h"
 
+#include "logic/follow.h"
+
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -152,15 +155,19 @@ static void propose_solutions(Search *search, Proposer *proposer) {
   deadline_start(&deadline, search->seconds / 5, query->deadline);
   g_autoptr(GArray) solutions = g_array_new(false, false, sizeof(Solution));
   search->probes++;
-  solve_values(search->arena, prober_machine(search->prober), query, proposer->text, &deadline,
-               solutions);
+  follow_input(search->arena, prober_machine(search->prober), query->code,
+               machine_setup(query, proposer->text, &deadline), solutions);
   g_array_sort(solutions, by_distance);
   const char *reason = make_edit(proposer, (Range){0}, "", NULL, true).reason;
   for (guint i = 0; i < solutions->len; i++) {
     Solution *solution = &g_array_index(solutions, Solution, i);
-    for (uint32_t j = 0; j < solution->count; j++)
-      solution->changes[j].reason = reason;
-    propose_edits(proposer, solution->changes, solution->count, COST_INVENT - 8 + MIN(i, 7));
+    g_autofree InputChange *edits = g_new(InputChange, solution->count);
+    for (uint32_t j = 0; j < solution->count; j++) {
+      const NewValue *value = &solution->values[j];
+      Bytes text = bytes_of(arena_printf(search->arena, "%" PRId64, value->value));
+      edits[j] = (InputChange){value->begin, value->end, text, reason, true};
+    }
+    propose_edits(proposer, edits, solution->count, COST_INVENT - 8 + MIN(i, 7));
   }
 }
 

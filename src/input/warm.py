@@ -49,6 +49,14 @@ def count_unread(stream: "Any") -> int:
         return -1
 
 
+def count_handlers() -> int:
+    return sys.modules["atexit"]._ncallbacks() if "atexit" in sys.modules else 0
+
+
+def count_threads() -> int:
+    return sys.modules["threading"].active_count() if "threading" in sys.modules else 1
+
+
 def run(path: str, source: bytes, report: int) -> None:
     module = type(sys)("__main__")
     module.__file__ = path
@@ -57,6 +65,7 @@ def run(path: str, source: bytes, report: int) -> None:
     seen: "set[int]" = set()
     lines: "set[int]" = set()
     status = 0
+    handlers = count_handlers()  # the installation's own
     try:
         code = compile(source, path, "exec", dont_inherit=True)
         lines = lines_of(code)
@@ -75,7 +84,7 @@ def run(path: str, source: bytes, report: int) -> None:
     sys.settrace(None)
     # Threads and exit handlers have yet to run, and may read on. Otherwise the slow shutdown of
     # the interpreter can be skipped.
-    if "threading" in sys.modules or "atexit" in sys.modules:
+    if count_threads() > 1 or count_handlers() > handlers:
         os.write(report, b"-1 %d %d" % (len(seen & lines), len(lines)))
         sys.exit(status)
     os.write(report, b"%d %d %d" % (count_unread(stdin), len(seen & lines), len(lines)))

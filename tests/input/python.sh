@@ -1,5 +1,7 @@
 # One case for each template, from a warm interpreter; a cold one must mend the same.
 # says: Line 2 calls float(), which needs a point, not a comma.
+# says: "input": "1200\n"
+# says: 1 + 1234.5
 try() {
   printf '%s\n' "$1" >p.py
   printf "$2" >typed.txt
@@ -30,3 +32,11 @@ try 'hours, minutes = input().split(":")' '12.30\n'
 try 'a, b = input()' '1 2\n'
 try 'print(input(), int(input()))' '20\nAnn\n'
 try 'print(eval(input()) + 1)' '5 kg\n'
+try 'print(float(input()))' '1.234,5\n'
+# What an installation loads at its start must not hide how far the script has read.
+mkdir site
+echo 'import atexit, threading; atexit.register(int)' >site/sitecustomize.py
+echo 'print(int(input()))' >p.py
+printf '1 200\n' >typed.txt
+PYTHONPATH=site "$DARN" input --stdin typed.txt --timeout 100 --format json -- /usr/bin/python3 p.py |
+  grep '"input"'

@@ -2,6 +2,7 @@
 # the usual ways of reading to the end are not.
 # says: needs `:` here
 # says: (invented: 1)
+# says: 1 + 1 abcdefghijklmnopqrs
 try() {
   printf '#include <stdio.h>\nint a, b, c; float x; char s[20];\nint main(void) {\n%s\n}\n' "$1" >p.c
   printf "$2" >typed.txt
@@ -19,6 +20,8 @@ try 'while (scanf("%d", &a) == 1) b += a;' '1 2 three 4\n'
 try 'while (scanf("%d%s", &a, s) == 2) b += a;' 'one one\ntwo two\nthree three\n'
 try 'while (!feof(stdin)) scanf("%d", &a);' '1;2\n'
 try 'scanf("%d%d", &a, &b);' '3,\r\n'
+try 'scanf("%d%s", &a, s);' '1 abcdefghijklmnopqrstuvwxyz\n'
+try 'scanf("%s", s);' 'abcdefghijklmnopqréé\n'
 echo "== These are sound."
 try 'while (scanf("%d", &a) == 1) b += a;' '1 2 3\n'
 try 'while (scanf("%d", &a) == 1) b += a;' '1 2 q\n'

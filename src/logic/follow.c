@@ -5,7 +5,7 @@
 //
 // Whatever it cannot follow (floating point, bit operations, text) keeps the value that it had, so
 // a solution is only a proposal, and is run like any other.
-#include "input/nearest.h"
+#include "logic/nearest.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ typedef struct {
   GPtrArray *tests;   // as they held
   uint32_t frame;     // in which expressions are evaluated
   uint32_t term_count;
-  Unknown pending; // read, and about to be stored; `word.end` is 0 if there is none
+  Unknown pending; // read, and about to be stored; `end` is 0 if there is none
 } Follower;
 
 // ---- Terms --------------------------------------------------------------------------------------
@@ -163,24 +163,25 @@ static void set_shadow(Follower *follower, const Location *location, Z3_ast term
 static void on_input(void *context, const Input *input) {
   Follower *follower = context;
   Bytes directive = input->directive;
-  Range word;
-  size_t at = input->begin;
+  size_t begin = input->begin;
+  while (begin < input->end && g_ascii_isspace(follower->input.data[begin]))
+    begin++;
   follower->pending = (Unknown){0};
   if (input->failed || !input->argument || directive.size < 2 ||
-      !strchr("diu", directive.data[directive.size - 1]) ||
-      !next_word(bytes_slice(follower->input, 0, input->end), &at, &word))
+      !strchr("diu", directive.data[directive.size - 1]) || begin >= input->end)
     return;
   const Type *target = node_value_type(input->argument)->target;
   if (target && scalar_is_integer(target->scalar)) {
-    g_autofree char *digits = g_strndup(follower->input.data + word.begin, word.end - word.begin);
-    follower->pending = (Unknown){NULL, g_ascii_strtoll(digits, NULL, 10), word, target->scalar};
+    g_autofree char *digits = g_strndup(follower->input.data + begin, input->end - begin);
+    follower->pending =
+        (Unknown){NULL, g_ascii_strtoll(digits, NULL, 10), begin, input->end, target->scalar};
   }
 }
 
 static Z3_ast take_pending(Follower *follower) {
   Unknown unknown = follower->pending;
   follower->pending = (Unknown){0};
-  if (!unknown.word.end || follower->unknowns->len == MOST_UNKNOWNS)
+  if (!unknown.end || follower->unknowns->len == MOST_UNKNOWNS)
     return NULL;
   unknown.term = z3->mk_fresh_const(follower->solver->context, "typed", follower->solver->integers);
   g_array_append_val(follower->unknowns, unknown);
@@ -198,7 +199,7 @@ static Z3_ast written_term(Follower *follower, const Node *node) {
     if (node->kind == NODE_PREFIX || node->kind == NODE_POSTFIX)
       return combine(follower, node->operation, term_of(follower, node->children[0]),
                      number(follower, 1));
-    if (node->kind == NODE_CALL && follower->pending.word.end)
+    if (node->kind == NODE_CALL && follower->pending.end)
       return take_pending(follower);
     if (node->kind == NODE_CALL && !(node_callee(node) && node_callee(node)->body))
       return NULL;
@@ -366,21 +367,19 @@ static void solve_all(Arena *out, Follower *follower, RunState state, const Dead
   }
 }
 
-void solve_values(Arena *out, Vm *vm, const InputQuery *query, Bytes input,
-                  const Deadline *deadline, GArray *solutions) {
-  Diag ignored; // without Z3 the search goes on with nearby values
+void follow_input(Arena *out, Vm *vm, const Code *code, RunSetup setup, GArray *solutions) {
+  Diag ignored;
   g_autoptr(Solver) solver = solver_new(&ignored);
   if (!solver)
     return;
-  const Program *program = vm_code_program(query->code);
+  const Program *program = vm_code_program(code);
   g_autoptr(GArray) unknowns = g_array_new(false, false, sizeof(Unknown));
   g_autoptr(GHashTable) shadow = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) tests = g_ptr_array_new();
   g_autofree Z3_ast *results = g_new0(Z3_ast, program->function_count);
-  Follower follower = {program, vm, input, solver, unknowns, shadow, results, .tests = tests};
-  RunSetup setup = machine_setup(query, input, deadline);
+  Follower follower = {program, vm, setup.input, solver, unknowns, shadow, results, .tests = tests};
   setup.terse = true;
-  vm_start(vm, query->code, &setup);
+  vm_start(vm, code, &setup);
   Observer observer = {.context = &follower,
                        .step = on_step,
                        .write = on_write,
@@ -390,5 +389,5 @@ void solve_values(Arena *out, Vm *vm, const InputQuery *query, Bytes input,
                        .input = on_input};
   RunState state = vm_run_until(vm, &observer, MOST_STEPS);
   if (unknowns->len)
-    solve_all(out, &follower, state, deadline, solutions);
+    solve_all(out, &follower, state, setup.deadline, solutions);
 }

@@ -1,15 +1,16 @@
-// Private to input: the integers nearest to the typed ones that meet some conditions.
-#ifndef DARN_INPUT_NEAREST_H
-#define DARN_INPUT_NEAREST_H
+// Private to logic: the integers nearest to the typed ones that meet some conditions.
+#ifndef DARN_LOGIC_NEAREST_H
+#define DARN_LOGIC_NEAREST_H
 
-#include "input/propose.h"
+#include "logic/follow.h"
 #include "logic/solver.h"
 
 // One integer of the input.
 typedef struct {
   Z3_ast term;
   int64_t value;
-  Range word;
+  size_t begin;
+  size_t end;
   Scalar scalar;
 } Unknown;
 

@@ -1,7 +1,5 @@
 // Z3's optimiser is slow on such problems, so the distance is bounded and the bound bisected.
-#include "input/nearest.h"
-
-#include <inttypes.h>
+#include "logic/nearest.h"
 
 enum { EFFORT = 300000 };
 
@@ -37,7 +35,7 @@ static Solution read_model(Arena *out, const Solver *solver, Z3_solver assertion
   Z3_context context = solver->context;
   Z3_model model = z3->solver_get_model(context, assertions);
   z3->model_inc_ref(context, model);
-  g_autoptr(GArray) changes = g_array_sized_new(false, false, sizeof(InputChange), 1);
+  g_autoptr(GArray) changes = g_array_sized_new(false, false, sizeof(NewValue), 1);
   uint64_t distance = 0;
   for (guint i = 0; i < unknowns->len; i++) {
     const Unknown *unknown = &g_array_index(unknowns, Unknown, i);
@@ -48,13 +46,12 @@ static Solution read_model(Arena *out, const Solver *solver, Z3_solver assertion
       continue;
     uint64_t gap = (uint64_t)MAX(value, unknown->value) - (uint64_t)MIN(value, unknown->value);
     distance = MIN(distance + MIN(gap, INT64_MAX), INT64_MAX);
-    InputChange change = {unknown->word.begin, unknown->word.end,
-                          bytes_of(arena_printf(out, "%" PRId64, value)), NULL, true};
+    NewValue change = {unknown->begin, unknown->end, value};
     g_array_append_val(changes, change);
   }
   z3->model_dec_ref(context, model);
-  return (Solution){arena_copy(out, changes->data, changes->len * sizeof(InputChange)),
-                    changes->len, distance};
+  return (Solution){arena_copy(out, changes->data, changes->len * sizeof(NewValue)), changes->len,
+                    distance};
 }
 
 bool nearest_solve(Arena *out, const Solver *solver, const GArray *unknowns,
