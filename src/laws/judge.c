@@ -79,12 +79,37 @@ static bool is_readable(const Judge *judge, const Law *law) {
   return law_weight(law) <= judge->size + 1 && calls <= (law->atom_count == 1 ? 2 : 3);
 }
 
+// Whether a guarded `f(g(x, y), a) = constant` holds with any value in place of the inner call. It
+// is then an instance of that law, and only as convincing.
+static bool has_idle_call(Evaluator *evaluator, const Law *law) {
+  const Term *term = &law->atoms[0].term;
+  Variables constant = law_pinned(law) & ~law_arguments(law);
+  if (law->atom_count != 1 || law->guard_count != 2 || !constant || law_call_count(law) != 2)
+    return false;
+  uint32_t at = 1;
+  while (term->symbols[at] >= VARIABLE)
+    at++;
+  const Table *inner = &evaluator->data->tables[term->symbols[at]];
+  Law general = *law;
+  Term *outer = &general.atoms[0].term;
+  *outer = (Term){0};
+  for (uint32_t i = 0; i < term->length; i += i == at ? 1 + inner->arity : 1)
+    outer->symbols[outer->length++] = i == at ? VARIABLE + law->variable_count : term->symbols[i];
+  general.sorts[general.variable_count++] = table_result_sort(inner);
+  Variables guarded = guard_variables(&law->guards[0]) | guard_variables(&law->guards[1]);
+  if (guarded & ~(term_variables(outer) | constant))
+    return false;
+  general = law_renumber(&general, NULL);
+  return !evidence_against(evaluator, &general, (Asking){.most = 1});
+}
+
 static bool is_convincing(Judge *judge, const Law *law) {
   Evaluator *evaluator = &judge->evaluator;
   uint64_t least = least_support(evaluator->data, law, LEAST_SUPPORT);
   return is_readable(judge, law) && !is_slight(judge, law, judge->patience ? 1 : least) &&
          evidence_for(evaluator, law, (Asking){.most = least}) == least &&
-         evidence_is_varied(evaluator, law) && !theory_proves(judge->theory, law);
+         evidence_is_varied(evaluator, law) && !has_idle_call(evaluator, law) &&
+         !theory_proves(judge->theory, law);
 }
 
 // Only above the exhaustive size may a law be tried on part of a vast join.

@@ -26,6 +26,12 @@ static bool take(Parser *parser, char wanted) {
 static Bytes take_name(Parser *parser) {
   parser->at += strspn(parser->at, " ");
   Bytes name = {parser->at, strcspn(parser->at, "(),=")};
+  // A function is named after its file, which may be `add (1).csv`.
+  for (uint32_t i = 0; i < parser->data->table_count; i++) {
+    const char *known = parser->data->tables[i].name;
+    if (g_str_has_prefix(parser->at, known) && parser->at[strlen(known)] == '(')
+      name.size = MAX(name.size, strlen(known));
+  }
   parser->at += name.size;
   while (name.size && name.data[name.size - 1] == ' ')
     name.size--;

@@ -1,7 +1,8 @@
 // Whether a law follows from others. Its calls become a small graph in which its premises are
 // assumed; the other laws are then applied as rules for a few rounds, with equal arguments giving
-// equal results (congruence closure). Functions are taken to be total, which can only drop a law
-// from the short list, never add a false one.
+// equal results (congruence closure). Failing that, a deep proof also makes the tests that other
+// laws decide, and argues by contradiction. Functions are taken to be total, which can only drop a
+// law from the short list, never add a false one.
 #include "laws/law.h"
 
 #include <string.h>
@@ -38,6 +39,7 @@ typedef struct {
   uint32_t constant_count; // these come first, and are made if they are missing
   uint32_t premise_count;  // with the constants
   uint32_t trigger_count;  // with the premises: what must be in the graph
+  uint32_t deep_count;     // the same in a deep proof
   uint32_t count;
   Fact facts[MOST_CALLS + 2 * MOST_GUARDS];
   uint32_t goal_count;
@@ -48,6 +50,7 @@ struct Theory {
   const Data *data;
   uint32_t law_count;
   GArray *rules;
+  bool has_tests; // some rule applies more widely in a deep proof
 };
 
 typedef struct {
@@ -57,6 +60,7 @@ typedef struct {
   Fact facts[MOST_FACTS];
   uint32_t settled; // rules match only the facts below this
   bool has[SYMBOL_COUNT];
+  bool is_deep;
   bool has_merged;
   bool has_changed;
   uint32_t matches;
@@ -163,7 +167,7 @@ static void add_rows_of_constants(Theory *theory, uint8_t function) {
                  .guards = {guard_constant(0, argument), guard_constant(1, result)}};
       Rule rule = make_rule(theory->data, &law);
       rule.law = UINT32_MAX;
-      rule.trigger_count = rule.count;
+      rule.trigger_count = rule.deep_count = rule.count;
       g_array_append_val(theory->rules, rule);
     }
   }
@@ -171,6 +175,7 @@ static void add_rows_of_constants(Theory *theory, uint8_t function) {
 
 void theory_clear(Theory *theory) {
   theory->law_count = 0;
+  theory->has_tests = false;
   g_array_set_size(theory->rules, 0);
   for (uint32_t i = 0; i < theory->data->table_count; i++)
     if (theory->data->tables[i].arity == 1)
@@ -179,7 +184,7 @@ void theory_clear(Theory *theory) {
 
 Theory *theory_new(const Data *data) {
   Theory *theory = g_new(Theory, 1);
-  *theory = (Theory){data, 0, g_array_new(false, false, sizeof(Rule))};
+  *theory = (Theory){.data = data, .rules = g_array_new(false, false, sizeof(Rule))};
   theory_clear(theory);
   return theory;
 }
@@ -193,14 +198,31 @@ static bool has_converse(const Law *law) {
   return law->is_equivalence && law_side_count(law, false);
 }
 
+// The guard by which a law of one atom says that its term is true or is false; or NULL.
+static const Guard *find_truth(const Data *data, const Law *law) {
+  uint8_t result = law->atoms[0].result;
+  const Sort *sort = &data->sorts[law->sorts[result]];
+  if (law->atom_count != 1 || !sort->is_boolean || sort->domain.count > 2)
+    return NULL;
+  for (const Guard *guard = law->guards; guard < law->guards + law->guard_count; guard++)
+    if (guard_pins(guard) && guard->operands[0] == result &&
+        (guard->detail == CONSTANT_TRUE || guard->detail == CONSTANT_FALSE))
+      return guard;
+  return NULL;
+}
+
 void theory_add(Theory *theory, const Law *law) {
   Law converse = law_converse(law);
   for (int turn = 0; turn <= has_converse(law); turn++) {
     Rule rule = make_rule(theory->data, turn ? &converse : law);
     rule.law = theory->law_count;
+    rule.deep_count = rule.trigger_count;
     // `f(f(x)) = x` should tidy the graph, not grow it.
     if (!law_side_count(law, false) && rule.premise_count == rule.constant_count)
       rule.trigger_count = rule.count;
+    if (!find_truth(theory->data, law))
+      rule.deep_count = rule.trigger_count;
+    theory->has_tests |= rule.deep_count != rule.trigger_count;
     rule.is_seed = law_size(law) == 2 && law->guard_count == 1 && law_pinned(law) == 2;
     rule.seed_sort = law->sorts[0];
     g_array_append_val(theory->rules, rule);
@@ -300,8 +322,12 @@ static Binding empty_binding(void) {
   return binding;
 }
 
+static uint32_t trigger_count(const Graph *graph, const Rule *rule) {
+  return graph->is_deep ? rule->deep_count : rule->trigger_count;
+}
+
 static void conclude(Graph *graph, const Rule *rule, Binding binding) {
-  for (uint32_t i = rule->trigger_count; i < rule->count; i++)
+  for (uint32_t i = trigger_count(graph, rule); i < rule->count; i++)
     if (!instantiate(graph, &rule->facts[i], binding.of))
       return;
   for (uint32_t i = 0; i < rule->goal_count; i++)
@@ -310,7 +336,7 @@ static void conclude(Graph *graph, const Rule *rule, Binding binding) {
 }
 
 static void match(Graph *graph, const Rule *rule, uint32_t index, const Binding *binding) {
-  if (index == rule->trigger_count) {
+  if (index == trigger_count(graph, rule)) {
     conclude(graph, rule, *binding);
     return;
   }
@@ -332,7 +358,7 @@ static void match(Graph *graph, const Rule *rule, uint32_t index, const Binding 
 }
 
 static void apply(Graph *graph, const Rule *rule) {
-  for (uint32_t i = rule->constant_count; i < rule->trigger_count; i++)
+  for (uint32_t i = rule->constant_count; i < trigger_count(graph, rule); i++)
     if (!graph->has[rule->facts[i].symbol])
       return;
   Binding binding = empty_binding();
@@ -363,14 +389,27 @@ static void sow(const Theory *theory, const Law *law, Graph *graph) {
   }
 }
 
-static bool proves_direction(const Theory *theory, const Law *law) {
+// If a term that is taken to be false comes out true as well, then it is true; and the reverse.
+static void assume_opposite(const Theory *theory, const Law *law, const Rule *goal, Graph *graph,
+                            Binding binding) {
+  const Guard *truth = find_truth(theory->data, law);
+  if (!truth)
+    return;
+  Constant opposite = truth->detail == CONSTANT_TRUE ? CONSTANT_FALSE : CONSTANT_TRUE;
+  Fact fact = constant_fact(law->sorts[law->atoms[0].result], opposite, goal->goals[0][0]);
+  instantiate(graph, &fact, binding.of);
+}
+
+static bool proves_direction(const Theory *theory, const Law *law, bool is_deep) {
   Rule goal = make_rule(theory->data, law);
-  Graph graph = {0};
+  Graph graph = {.is_deep = is_deep};
   Binding binding = empty_binding();
   for (uint32_t i = 0; i < FIRST_SLOT + (uint32_t)law->variable_count; i++)
     binding.of[i] = new_class(&graph);
   for (uint32_t i = 0; i < goal.count; i++)
     instantiate(&graph, &goal.facts[i], binding.of);
+  if (is_deep)
+    assume_opposite(theory, law, &goal, &graph, binding);
   sow(theory, law, &graph);
   close_graph(&graph);
   for (uint32_t round = 0; round < ROUNDS && graph.has_changed; round++) {
@@ -384,8 +423,14 @@ static bool proves_direction(const Theory *theory, const Law *law) {
   return is_reached(&graph, &goal, &binding);
 }
 
+static bool proves_somehow(const Theory *theory, const Law *law) {
+  return proves_direction(theory, law, false) ||
+         ((theory->has_tests || find_truth(theory->data, law)) &&
+          proves_direction(theory, law, true));
+}
+
 bool theory_proves(const Theory *theory, const Law *law) {
   Law converse = law_converse(law);
-  return proves_direction(theory, law) &&
-         (!has_converse(law) || law_is_equation(law) || proves_direction(theory, &converse));
+  return proves_somehow(theory, law) &&
+         (!has_converse(law) || law_is_equation(law) || proves_somehow(theory, &converse));
 }
