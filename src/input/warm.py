@@ -50,11 +50,11 @@ def count_unread(stream: "Any") -> int:
 
 
 def count_handlers() -> int:
-    return sys.modules["atexit"]._ncallbacks() if "atexit" in sys.modules else 0
+    return int(sys.modules["atexit"]._ncallbacks()) if "atexit" in sys.modules else 0
 
 
 def count_threads() -> int:
-    return sys.modules["threading"].active_count() if "threading" in sys.modules else 1
+    return int(sys.modules["threading"].active_count()) if "threading" in sys.modules else 1
 
 
 def run(path: str, source: bytes, report: int) -> None:
