@@ -83,11 +83,12 @@ uint64_t html_shared_page(GString *page, const Program *program, Recording *reco
   g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
   Pool pool = {.cells = json_array(), .numbers = numbers};
   const Ending *ending = trace_ending(recording);
+  Extent extent = {.most = HTML_DEFAULT_PARTS, .most_elements = HTML_ELEMENTS};
   Stops every = {.depth = UINT32_MAX};
   json_t *views = json_array();
   uint64_t steps = trace_next_stop(recording, narrowing->from - 1, &every);
   for (uint64_t since = steps;; steps = trace_next_stop(recording, steps + 1, &every)) {
-    json_t *view = html_json_view(program, recording, steps, since, HTML_DEFAULT_PARTS);
+    json_t *view = html_json_view(program, recording, steps, since, &extent);
     pool_view(&pool, view);
     json_array_append_new(views, view);
     since = steps;

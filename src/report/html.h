@@ -5,7 +5,7 @@
 #include "report/report.h"
 #include "trace/navigate.h"
 
-enum { HTML_DEFAULT_STEPS = 10000, HTML_DEFAULT_PARTS = 100 };
+enum { HTML_DEFAULT_STEPS = 10000, HTML_DEFAULT_PARTS = 100, HTML_ELEMENTS = 50 };
 
 // The user's files, as [{"path", "text"}].
 json_t *html_json_files(const Sources *sources);
@@ -14,7 +14,7 @@ json_t *html_json_run(const Program *program, Recording *recording);
 // The state of `darn trace` with `steps` done. What differs from `since` is marked "changed", and
 // "last" has the rows of the step before.
 json_t *html_json_view(const Program *program, Recording *recording, uint64_t steps, uint64_t since,
-                       uint32_t most);
+                       const Extent *extent);
 
 // Appends the page that talks to a server, and returns its content security policy.
 const char *html_served_page(Arena *out, GString *page);

@@ -96,10 +96,10 @@ static void mark_blocks(const json_t *heap, const StepState *state, const StepSt
 }
 
 json_t *html_json_view(const Program *program, Recording *recording, uint64_t steps, uint64_t since,
-                       uint32_t most) {
+                       const Extent *extent) {
   g_autoptr(Arena) arena = arena_new();
-  const StepState *old = trace_state(arena, recording, since, most);
-  const StepState *state = trace_state(arena, recording, steps, most);
+  const StepState *old = trace_state_within(arena, recording, since, extent);
+  const StepState *state = trace_state_within(arena, recording, steps, extent);
   json_t *view = report_json_state(program, state);
   json_object_del(view, "stdout"); // the page has it from the run
   mark_calls(json_object_get(view, "stack"), state, old);

@@ -40,6 +40,20 @@ static Stops stops_of(const Stepper *stepper, const json_t *question) {
   return stops;
 }
 
+static Extent extent_of(const Stepper *stepper, const json_t *question) {
+  const json_t *list = json_object_get(question, "windows");
+  uint32_t count = (uint32_t)json_array_size(list);
+  Window *windows = ARENA_ARRAY(stepper->arena, Window, count);
+  for (uint32_t index = 0; index < count; index++) {
+    const json_t *window = json_array_get(list, index);
+    windows[index] =
+        (Window){number_of(window, "length", 0), json_is_true(json_object_get(window, "rows")),
+                 number_of(window, "first", 0)};
+  }
+  uint64_t most = number_of(question, "most", HTML_DEFAULT_PARTS);
+  return (Extent){(uint32_t)CLAMP(most, 1, MOST_PARTS), HTML_ELEMENTS, count, windows};
+}
+
 static json_t *answer_view(const Stepper *stepper, const json_t *question) {
   Recording *recording = stepper->recording;
   uint64_t from = steps_of(stepper, question);
@@ -51,9 +65,8 @@ static json_t *answer_view(const Stepper *stepper, const json_t *question) {
   uint64_t since = direction > 0 && stops.depth
                        ? from
                        : trace_previous_stop(recording, steps, &(Stops){.depth = UINT32_MAX});
-  uint64_t most = number_of(question, "most", HTML_DEFAULT_PARTS);
-  return html_json_view(stepper->program, recording, steps, since,
-                        (uint32_t)CLAMP(most, 1, MOST_PARTS));
+  Extent extent = extent_of(stepper, question);
+  return html_json_view(stepper->program, recording, steps, since, &extent);
 }
 
 static json_t *answer_visit(const Stepper *stepper, const json_t *question) {

@@ -20,6 +20,24 @@ uint64_t trace_after_output(Recording *recording, uint64_t offset);
 // The visit that the step after `steps` belongs to. False at the end of the run.
 bool trace_visit_of(Recording *recording, uint64_t steps, Line *line, Moment *moment);
 
+// Arrays of this length, and with arrays as elements or not, are described from element `first`.
+typedef struct {
+  uint64_t length;
+  bool has_rows;
+  uint64_t first;
+} Window;
+
+typedef struct {
+  uint32_t most; // calls and blocks
+  uint32_t most_elements;
+  uint32_t window_count;
+  const Window *windows;
+} Extent;
+
+// As trace_state, but any part of a long array costs as little as its start.
+const StepState *trace_state_within(Arena *out, Recording *recording, uint64_t steps,
+                                    const Extent *extent);
+
 enum { OUTLINE_SAMPLES = 240, OUTLINE_MOST_READS = 20 };
 
 typedef struct {

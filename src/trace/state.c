@@ -1,5 +1,6 @@
 // All that a run holds at one step. A heap block has no type of its own, so it takes the struct
 // that it was allocated as, or else the type of the pointers that reach it.
+#include "trace/navigate.h"
 #include "trace/recording.h"
 
 enum { CELLS_PER_ELEMENT = 100 };
@@ -13,7 +14,7 @@ typedef struct {
   Arena *out;
   const Vm *vm;
   const Program *program;
-  uint32_t most;
+  const Extent *extent;
   uint64_t cells_left; // for the variable or the block being described
   GArray *reached;
   GHashTable *places; // a block's slot to 1 + its index in `reached`
@@ -49,6 +50,16 @@ static void follow(Describer *describer, const Type *element, StateCell *cell) {
     reached->element = element;
 }
 
+static uint64_t first_element(const Extent *extent, const Type *array) {
+  for (uint32_t index = 0; index < extent->window_count; index++) {
+    const Window *window = &extent->windows[index];
+    if (window->length == array->length && window->first < array->length &&
+        window->has_rows == (array->target->kind == TYPE_ARRAY))
+      return window->first;
+  }
+  return 0;
+}
+
 static StateCell describe(Describer *describer, const char *name, Place place) {
   const Type *type = place.type = vm_sized_type(describer->out, describer->vm, place.type);
   StateCell cell = {.name = name,
@@ -64,7 +75,9 @@ static StateCell describe(Describer *describer, const char *name, Place place) {
     return cell;
   }
   bool is_array = type->kind == TYPE_ARRAY;
-  uint64_t wanted = is_array ? MIN(type->length, describer->most) : type->count;
+  uint64_t first = is_array ? first_element(describer->extent, type) : 0;
+  uint64_t wanted =
+      is_array ? MIN(type->length - first, describer->extent->most_elements) : type->count;
   cell.part_count = (uint32_t)MIN(wanted, describer->cells_left);
   describer->cells_left -= cell.part_count;
   StateCell *parts = ARENA_ARRAY(describer->out, StateCell, cell.part_count);
@@ -72,7 +85,8 @@ static StateCell describe(Describer *describer, const char *name, Place place) {
     const Field *field = is_array ? NULL : &type->fields[index];
     Place part = {.type = field ? field->type : type->target,
                   .bits = field && field->bit_width ? field : NULL};
-    part.location.address = cell.address + (field ? field->offset : index * part.type->size);
+    part.location.address =
+        cell.address + (field ? field->offset : (first + index) * part.type->size);
     parts[index] = describe(describer, field ? field->name : NULL, part);
   }
   cell.parts = parts;
@@ -80,7 +94,7 @@ static StateCell describe(Describer *describer, const char *name, Place place) {
 }
 
 static StateCell describe_whole(Describer *describer, const char *name, Place place) {
-  describer->cells_left = (uint64_t)describer->most * CELLS_PER_ELEMENT;
+  describer->cells_left = (uint64_t)describer->extent->most_elements * CELLS_PER_ELEMENT;
   return describe(describer, name, place);
 }
 
@@ -118,7 +132,7 @@ static void describe_globals(Describer *describer, const Program *program, StepS
 // Describing a block may reach more of them.
 static void describe_blocks(Describer *describer, StepState *state) {
   g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(HeapBlock));
-  while (blocks->len < MIN(describer->reached->len, describer->most)) {
+  while (blocks->len < MIN(describer->reached->len, describer->extent->most)) {
     Reached reached = g_array_index(describer->reached, Reached, blocks->len);
     ObjectView object = reached.object;
     const Type *type = reached.element ? reached.element : type_of_scalar(SCALAR_U8);
@@ -135,6 +149,11 @@ static void describe_blocks(Describer *describer, StepState *state) {
 }
 
 const StepState *trace_state(Arena *out, Recording *recording, uint64_t steps, uint32_t most) {
+  return trace_state_within(out, recording, steps, &(Extent){.most = most, .most_elements = most});
+}
+
+const StepState *trace_state_within(Arena *out, Recording *recording, uint64_t steps,
+                                    const Extent *extent) {
   const Vm *vm = recording->vm;
   trace_seek(recording, steps);
   g_autoptr(GArray) reached = g_array_new(false, false, sizeof(Reached));
@@ -142,14 +161,14 @@ const StepState *trace_state(Arena *out, Recording *recording, uint64_t steps, u
   Describer describer = {.out = out,
                          .vm = vm,
                          .program = recording->program,
-                         .most = most,
+                         .extent = extent,
                          .reached = reached,
                          .places = places};
   StepState *state = ARENA_NEW(out, StepState);
   *state = (StepState){.steps = vm_steps(vm),
                        .ending = &recording->ending,
                        .depth = vm_frame_count(vm),
-                       .call_count = MIN(vm_frame_count(vm), most),
+                       .call_count = MIN(vm_frame_count(vm), extent->most),
                        .input_position = vm_input_position(vm),
                        .output_position = vm_output_position(vm)};
   CallState *calls = ARENA_ARRAY(out, CallState, state->call_count);

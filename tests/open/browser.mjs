@@ -171,7 +171,13 @@ scene("a long array and a long list", PROGRAMS, ["large.c"], async (user) => {
   await user.page.waitForFunction(() => document.querySelectorAll(".block").length === 500);
   await user.page.getByLabel("First element shown").fill("9990");
   await user.press("Enter");
-  await user.value("numbers[9999] = 29997").waitFor();
+  await user.value("numbers[9999] = 29997").click();
+  await user.sees("numbers[9999] is 29997");
+  await user.page.getByLabel("First row shown").fill("999");
+  await user.press("Enter");
+  await user.page.getByLabel("First column shown").fill("990");
+  await user.press("Enter");
+  await user.value("table[999][998] = 7").waitFor();
 });
 
 scene(
@@ -213,10 +219,12 @@ scene("editing: errors, a mended input, a changed file, a lost server", ...clock
   await press("End");
   await sees("00:01:00", ".printed");
   await press("e", "Control+End");
-  await page.keyboard.insertText("int broken = ;");
+  await page.keyboard.insertText("int broken = 1");
   await sees("The program does not compile");
   await user.has(".error-line");
-  await press("ArrowLeft", "1");
+  await button("Find a patch").click();
+  await sees("int broken", ".diff");
+  await press("e", "Control+End", ";");
   await sees("00:01:00", ".printed");
   appendFileSync(join(server.cwd, "clock.c"), "// theirs\n");
   await press("Control+s");

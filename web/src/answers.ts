@@ -59,6 +59,7 @@ export interface Cell {
   dangling?: boolean;
   length?: number;
   parts?: Cell[];
+  first?: number; // the index of an array's first part; the page adds it
   size?: number;
   allocated?: Position;
 }

@@ -4,10 +4,10 @@ import { useState } from "preact/hooks";
 import type { Cell } from "./answers";
 import { count } from "./parts";
 import { choice, choose } from "./questions";
-import { showMore } from "./stepping";
+import { showFrom } from "./stepping";
 import { isShared } from "./workspace";
 
-const PAGE = 50; // elements of an array
+const PAGE = 50; // elements of an array: as many as darn sends
 const GRID_PAGE = 20; // rows, and columns, of a matrix
 
 // Where each cell is drawn, for the arrows.
@@ -40,22 +40,25 @@ function Value({ cell, label }: { cell: Cell; label: string }): JSX.Element {
   );
 }
 
-function Pager(props: {
+function Pager({
+  cell,
+  what,
+  size,
+}: {
   cell: Cell;
   what: string;
   size: number;
-  first: number;
-  setFirst: (first: number) => void;
 }): JSX.Element | null {
-  const { cell, what, size, first } = props;
-  const length = (isShared.value ? cell.parts?.length : cell.length) ?? 0;
-  if ((cell.length ?? 0) <= size) return null;
-  const go = (wanted: number): void => {
-    const index = Math.max(0, Math.min(Math.floor(wanted) || 0, length - 1));
-    props.setFirst(index);
-    const needed = Math.min(index + size, length);
-    if (needed > (cell.parts?.length ?? 0)) showMore(needed);
-  };
+  const { first = 0, length = 0 } = cell;
+  if (length <= size) return null;
+  if (isShared.value)
+    return (
+      <div class="pager">
+        The first {size} of {count(length, what)}
+      </div>
+    );
+  const go = (wanted: number): void =>
+    showFrom(cell, Math.max(0, Math.min(Math.floor(wanted) || 0, length - 1)));
   return (
     <div class="pager">
       <button
@@ -81,34 +84,32 @@ function Pager(props: {
       >
         ›
       </button>
-      of {count(cell.length ?? 0, what)}
+      of {count(length, what)}
     </div>
   );
 }
 
 function Elements({ cell, label }: { cell: Cell; label: string }): JSX.Element {
-  const [wanted, setFirst] = useState(0);
-  const first = wanted < (cell.length ?? 0) ? wanted : 0;
+  const { first = 0 } = cell;
   return (
     <div>
       <div class="elements" ref={place(cell)}>
-        {cell.parts?.slice(first, first + PAGE).map((part, index) => (
+        {cell.parts?.map((part, index) => (
           <div class="element">
             <span class="index">{first + index}</span>
             <CellView cell={part} label={`${label}[${first + index}]`} />
           </div>
         ))}
       </div>
-      <Pager cell={cell} what="element" size={PAGE} first={first} setFirst={setFirst} />
+      <Pager cell={cell} what="element" size={PAGE} />
     </div>
   );
 }
 
 function Matrix({ cell, label }: { cell: Cell; label: string }): JSX.Element {
-  const [top, setTop] = useState(0);
-  const [left, setLeft] = useState(0);
-  const rows = cell.parts?.slice(top, top + GRID_PAGE) ?? [];
-  const shown = (row?: Cell): Cell[] => row?.parts?.slice(left, left + GRID_PAGE) ?? [];
+  const rows = cell.parts?.slice(0, GRID_PAGE) ?? [];
+  const [top, left] = [cell.first ?? 0, rows[0]?.first ?? 0];
+  const shown = (row?: Cell): Cell[] => row?.parts?.slice(0, GRID_PAGE) ?? [];
   return (
     <div>
       <table class="matrix" ref={place(cell)}>
@@ -129,10 +130,8 @@ function Matrix({ cell, label }: { cell: Cell; label: string }): JSX.Element {
           </tr>
         ))}
       </table>
-      <Pager cell={cell} what="row" size={GRID_PAGE} first={top} setFirst={setTop} />
-      {rows[0] && (
-        <Pager cell={rows[0]} what="column" size={GRID_PAGE} first={left} setFirst={setLeft} />
-      )}
+      <Pager cell={cell} what="row" size={GRID_PAGE} />
+      {rows[0] && <Pager cell={rows[0]} what="column" size={GRID_PAGE} />}
     </div>
   );
 }

@@ -15,8 +15,9 @@ import "./panels.css";
 
 const TYPING_PAUSE = 250; // milliseconds
 
-const address = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
-const stepInAddress = (): number => Math.floor(Number(address().get("step"))) || 1;
+const address = (url = location.href): URLSearchParams =>
+  new URLSearchParams(new URL(url).hash.slice(1));
+const stepInAddress = (url?: string): number => Math.floor(Number(address(url).get("step"))) || 1;
 
 function keepAddress(): void {
   effect(() => {
@@ -28,10 +29,10 @@ function keepAddress(): void {
     const timer = setTimeout(() => history.replaceState(null, "", `#${fields}`), 100);
     return () => clearTimeout(timer);
   });
-  addEventListener("hashchange", () => {
-    const test = workspace.tests.value.find((one) => one.name === address().get("test"));
-    if (test && test !== workspace.test.value) stepping.openTest(test, stepInAddress());
-    else stepping.seek(stepInAddress());
+  addEventListener("hashchange", ({ newURL }) => {
+    const test = workspace.tests.value.find((one) => one.name === address(newURL).get("test"));
+    if (test && test !== workspace.test.value) stepping.openTest(test, stepInAddress(newURL));
+    else stepping.seek(stepInAddress(newURL));
   });
 }
 

@@ -37,7 +37,7 @@ function Frame(props: {
 function More({ what }: { what: string }): JSX.Element {
   if (isShared.value) return <p class="faint">… and more {what}</p>;
   return (
-    <button type="button" class="link" onClick={() => stepping.showMore(stepping.most.value + 1)}>
+    <button type="button" class="link" onClick={stepping.showMore}>
       Show more {what}
     </button>
   );

@@ -69,7 +69,11 @@ export function nameFrom(view: View, frame: number, wanted: Cell): string | unde
     cell.parts?.forEach((part, index) => {
       add(
         part,
-        cell.kind === "array" ? `${operand}[${index}]` : part.name ? dot + part.name : name,
+        cell.kind === "array"
+          ? `${operand}[${(cell.first ?? 0) + index}]`
+          : part.name
+            ? dot + part.name
+            : name,
       );
     });
     const target = cell.target ? addresses.target(cell) : undefined;

@@ -1,6 +1,7 @@
 // The run, and the step of it that is shown.
 import { batch, computed, signal } from "@preact/signals";
-import type { Diagnostic, Position, Run, Test, View } from "./answers";
+import type { Cell, Diagnostic, Position, Run, Test, View } from "./answers";
+import { rootsOf } from "./naming";
 import { end, errorsOf, post, Refusal } from "./server";
 import { chooseTest, notice, oneRun, paths, shownFile, test } from "./workspace";
 
@@ -24,7 +25,7 @@ export const view = signal<View | null>(null);
 export const compileErrors = signal<Diagnostic[]>([]);
 export const runStartTime = signal<number | null>(null);
 export const breakpoints = signal<string[]>([]);
-export const most = signal(100); // elements of each array, heap blocks and calls
+export const most = signal(100); // heap blocks and calls
 export const heldSteps = signal<[number, number] | null>(null); // by a shared page
 export const revealed = signal<Position | null>(null);
 
@@ -34,6 +35,24 @@ export const range = computed<[number, number]>(
 export const isAtEnd = computed(() => !!run.value && view.value?.step === run.value.steps + 1);
 
 let runId = "";
+
+// Arrays of one length are paged together, which keeps parallel ones in step.
+interface Window {
+  length?: number;
+  rows: boolean;
+  first: number;
+}
+let windows: Window[] = [];
+
+const hasRows = (cell: Cell): boolean => cell.parts?.[0]?.kind === "array";
+const frames = ({ length, rows }: Window, cell: Cell): boolean =>
+  length === cell.length && rows === hasRows(cell);
+
+export function showFrom(array: Cell, first: number): void {
+  const others = windows.filter((window) => !frames(window, array));
+  windows = [...others, { length: array.length, rows: hasRows(array), first }];
+  enqueue((from) => ({ step: from?.step ?? 1 }));
+}
 
 // The server holds only so many runs; one that it let go is made again.
 export async function ask<Answer>(question: object): Promise<Answer> {
@@ -48,7 +67,16 @@ export async function ask<Answer>(question: object): Promise<Answer> {
 }
 
 export let stepper: Stepper = {
-  view: (move) => ask({ ...move, most: most.value }),
+  view: async (move) => {
+    const asked = windows;
+    const found = await ask<View>({ ...move, most: most.value, windows: asked });
+    const number = (cell: Cell): void => {
+      cell.first = asked.find((window) => frames(window, cell))?.first;
+      cell.parts?.forEach(number);
+    };
+    rootsOf(found).forEach(number);
+    return found;
+  },
   printer: async (offset) => (await ask<{ step: number }>({ about: "output", offset })).step,
 };
 
@@ -115,8 +143,8 @@ export function move(stride: Stride, direction: 1 | -1): void {
   });
 }
 
-export function showMore(count: number): void {
-  while (most.value < count) most.value *= 10;
+export function showMore(): void {
+  most.value *= 10;
   seek(view.value?.step ?? 1);
 }
 

@@ -5,7 +5,10 @@ struct node {
   struct node *next;
 };
 
+int table[1000][1000];
+
 int main(void) {
+  table[999][998] = 7;
   int numbers[10000];
   for (int i = 0; i < 10000; i++)
     numbers[i] = 3 * i;
