@@ -83,7 +83,10 @@ await visit(PROGRAMS, ["long.c"], async (page) => {
 
 await visit(PROGRAMS, ["large.c"], async (page) => {
   await timeMoves(page, ["End", "ArrowLeft"]);
-  report("A step with a long array and a long list", await timeMoves(page, toAndFro));
+  report(
+    "A step with a long array, a large matrix and a long list",
+    await timeMoves(page, toAndFro),
+  );
   await page.getByText("Show more blocks").click();
   await page.getByLabel("First element shown").fill("9950");
   await page.keyboard.press("Enter");

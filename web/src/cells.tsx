@@ -8,7 +8,7 @@ import { showFrom } from "./stepping";
 import { isShared } from "./workspace";
 
 const PAGE = 50; // elements of an array: as many as darn sends
-const GRID_PAGE = 20; // rows, and columns, of a matrix
+const GRID_PAGE = 15; // rows, and columns, of a matrix
 
 // Where each cell is drawn, for the arrows.
 export const elements = new WeakMap<Cell, Element>();
