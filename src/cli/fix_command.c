@@ -107,8 +107,11 @@ static void print_next_step(Cli *cli, const FixResult *result, bool was_applied)
 static int answer(Cli *cli, FixResult result, LogicCost cost) {
   double seconds = deadline_now() - cli->start_time;
   bool is_json = cli->options.format == FORMAT_JSON;
+  bool was_interrupted = watchdog_was_interrupted();
   if (!is_json)
     print_text(cli, &result, seconds);
+  if (watchdog_was_interrupted() && !was_interrupted) // at the question, which is to back out
+    return STATUS_INTERRUPTED;
   bool applies = cli->options.apply && result.status == FIX_FIXED;
   Diag diag;
   bool is_refused = applies && !patch_write(cli->sources, result.fixes[0].patch, &diag);

@@ -1,5 +1,5 @@
 // A patch as changed lines, and as a unified diff.
-#include "edit/edit.h"
+#include "edit/generator.h"
 
 #include <string.h>
 
@@ -88,8 +88,14 @@ void patch_hunks(Arena *out, const Sources *sources, Patch patch, GArray *hunks)
     trim_unchanged(&hunk);
     shift += (int64_t)count_lines(hunk.added) - count_lines(hunk.removed);
     join_previous(out, hunks, &hunk);
-    if (hunk.removed.size || hunk.added.size)
+    Hunk *last = hunks->len ? &g_array_index(hunks, Hunk, hunks->len - 1) : NULL;
+    if (last && last->file == file &&
+        last->removed.data + last->removed.size == hunk.removed.data) {
+      last->removed.size += hunk.removed.size;
+      last->added = bytes_splice(out, last->added, last->added.size, last->added.size, hunk.added);
+    } else if (hunk.removed.size || hunk.added.size) {
       g_array_append_val(hunks, hunk);
+    }
   }
 }
 

@@ -130,8 +130,10 @@ static void keep_trial(Search *search, Version *version, const Trial *trial, GAr
     return;
   }
   if (trial->kind == TRIAL_CLOSER)
-    add_lead(search, (FixLead){record_of(version, trial->edit), cost, version->fix.edit_count + 1,
-                               (version->distance - trial->distance) / search->root->distance});
+    add_lead(search,
+             (FixLead){record_of(version, trial->edit), cost, version->fix.edit_count + 1,
+                       MAX(MIN(version->distance, search->root->distance) - trial->distance, 0) /
+                           search->root->distance});
   // A partial patch is worth showing only if it mends more than its cost would buy by chance.
   double gain = (double)trial->passed_count - partial->passed_count;
   if (trial->kind == TRIAL_CLOSER && trial->passed_count > search->root->fix.passed_count &&
@@ -296,6 +298,9 @@ void explore(Search *search) {
   GQueue open = G_QUEUE_INIT;
   search->solved_work = 0;
   g_ptr_array_add(versions, search->root);
+  Version twin = {.fix = search->root->fix, .promise = 2.5, .takes_other_target = true};
+  if (version_failed_count(search, search->root) > 1)
+    g_ptr_array_add(versions, arena_copy(search->out, &twin, sizeof twin));
   for (Version *version; !is_finished(search) && (version = choose_version(search));) {
     if (!ensure_open(search, version, &open)) {
       version->band = G_N_ELEMENTS(bands);

@@ -248,6 +248,7 @@ static void conclude(Search *search, FixResult *result) {
   result->ran_out_of_time = deadline_passed(&search->deadline);
   deadline_start(&search->deadline, MAX(seconds, deadline_remaining(&search->deadline)), NULL);
   rank_solutions(search);
+  conform_solutions(search);
   choose_fixes(search, chosen);
   for (guint index = 0; index < chosen->len; index++)
     fixes[result->fix_count++] = ((const Solution *)chosen->pdata[index])->fix;

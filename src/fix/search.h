@@ -49,10 +49,11 @@ typedef struct {
 // The original, or an edited program that seemed closer and may be edited further.
 typedef struct {
   Fix fix;
-  uint32_t hash;  // of its behaviour
-  double promise; // lower is better
-  uint64_t work;  // spent on it so far
-  uint32_t band;  // of the next edits to try
+  uint32_t hash;           // of its behaviour
+  double promise;          // lower is better
+  bool takes_other_target; // than the quickest, in case no small edit can mend that
+  uint64_t work;           // spent on it so far
+  uint32_t band;           // of the next edits to try
   // The rest is set while it is open.
   Arena *arena;
   Build build;
@@ -207,6 +208,8 @@ void rank_solution(Search *search, Version *version, const Edit *edit, const Bui
                    Solution *solution);
 // Scores the solutions by how they agree, and sorts them.
 void rank_solutions(Search *search);
+// Among the best few, puts last those that break what the passing tests showed to be invariant.
+void conform_solutions(Search *search);
 // The Hamming distance between the traces of the two, each of so many steps, plus the difference in
 // their lengths.
 uint64_t trace_distance(Search *search, uint32_t goal, const Build *builds[2],

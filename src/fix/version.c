@@ -1,9 +1,9 @@
 // Opening one version of the program: how it fails, and where an edit could help.
 //
-// Only code that ran before the target went wrong can be at fault. Among that, code is the more
-// suspect the more failing and the fewer passing tests run it (Ochiai; Abreu and others, 2007), and
-// for a manipulation, if it is in the slice of the edited values.
+// Only code that ran before the target went wrong can be at fault. Among that, the ranking of
+// `darn locate` says what is most suspect, or for a manipulation, the slice of the edited values.
 #include "fix/search.h"
+#include "locate/locate.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,6 +61,8 @@ static void choose_target(const Search *search, Version *version) {
     double price =
         ((double)outcome->steps + 2000) / log(3 + (double)search->goals[goal].test.expected.size);
     price /= search->goals[goal].wish ? 100 : 1;
+    if (version->takes_other_target) // the one that seems nearest to passing
+      price = outcome->distance + (goal == search->root->target ? 1.0 : 0.0);
     version->distance += outcome->distance;
     if (!outcome->passed && price < least) {
       least = price;
@@ -118,30 +120,37 @@ static void find_coverage(Search *search, const Version *version, uint32_t goal,
   spread(program, first);
 }
 
-static void weigh_by_spectrum(Search *search, Version *version) {
-  const uint32_t most_goals = 200;
-  uint32_t count = version->build.program->node_count;
-  g_autofree uint64_t *first = g_new(uint64_t, count);
-  g_autofree float *failing = g_new0(float, count);
-  g_autofree float *passing = g_new0(float, count);
-  for (uint32_t goal = 0; goal < search->goal_count; goal++) {
-    uint64_t *own = goal == version->target ? version->first_steps : first;
-    if (goal != version->target &&
-        (goal >= most_goals || version->outcomes[goal].steps > BRIEF_STEPS))
+// `darn locate`'s quick ranking, from the tests that do not take long.
+static void weigh_by_tests(Search *search, Version *version) {
+  const uint32_t most_tests = 120;
+  const float weight = 0.8F;
+  g_autoptr(Arena) scratch = arena_new();
+  Test *tests = ARENA_ARRAY(scratch, Test, most_tests);
+  bool *passed = ARENA_ARRAY(scratch, bool, most_tests);
+  Suite suite = {.count = 1, .tests = tests};
+  tests[0] = search->goals[version->target].test;
+  for (uint32_t index = 0; index < search->goal_count && suite.count < most_tests; index++) {
+    const Goal *goal = &search->goals[index];
+    const Outcome *outcome = &version->outcomes[index];
+    if (index == version->target || goal->wish || goal->is_prefix || outcome->is_stuck ||
+        outcome->steps > BRIEF_STEPS / 10)
       continue;
-    find_coverage(search, version, goal, own);
-    for (NodeId id = 1; id < count; id++)
-      (version->outcomes[goal].passed ? passing : failing)[id] += own[id] > 0;
+    search->workers->work += 2000 + 4 * outcome->steps;
+    passed[suite.count] = outcome->passed;
+    tests[suite.count++] = goal->test;
   }
-  float *costs = version->site_costs;
-  float least = INFINITY;
-  for (NodeId id = 0; id < count; id++) {
-    costs[id] =
-        version->first_steps[id] ? -logf(failing[id] / sqrtf(failing[id] + passing[id])) : INFINITY;
-    least = MIN(least, costs[id]);
-  }
-  for (NodeId id = 1; id < count && isfinite(least); id++)
-    costs[id] -= least;
+  Judging judging = search->request->judging;
+  judging.setup.deadline = &search->deadline;
+  judging.setup.terse = true;
+  judging.setup.steps =
+      steps_to_failure(&version->first) + BRIEF_STEPS / 10 * !version->first.is_stuck;
+  search->workers->work += 60 * MIN(version->first.steps, BRIEF_STEPS / 40);
+  const float *suspicion = locate_suspicion(scratch, search->workers->vm, version->build.code,
+                                            &suite, &judging, passed, 0);
+  // The likeliest node is most often the print, so costs count from the best of the rest.
+  for (NodeId id = 1; id < version->build.program->node_count; id++)
+    version->site_costs[id] +=
+        suspicion[id] > 0 ? MAX(weight * -logf(suspicion[id]) - 0.2F, 0) : 0.5F;
 }
 
 // Outside the slice, an edit can help only by making a new dependence, as an insertion does.
@@ -266,9 +275,13 @@ bool version_open(Search *search, Version *version) {
   version->first_steps = ARENA_ARRAY(version->arena, uint64_t, node_count);
   version->site_costs = ARENA_ARRAY(version->arena, float, node_count);
   gather_evidence(search, version);
-  weigh_by_spectrum(search, version);
+  find_coverage(search, version, version->target, version->first_steps);
+  for (NodeId id = 0; id < node_count; id++)
+    version->site_costs[id] = version->first_steps[id] ? 0 : INFINITY;
   if (search->goals[version->target].wish)
     weigh_by_slice(search, version);
+  else
+    weigh_by_tests(search, version);
   return true;
 }
 
