@@ -104,10 +104,33 @@ static void print_next_step(Cli *cli, const FixResult *result, bool was_applied)
   cli_print(cli, STDOUT_FILENO, &report);
 }
 
+// A diagnostic's help often spells out the patch.
+static const Diag *without_help(Arena *out, const Diag *diag) {
+  Diag *copy = diag ? arena_copy(out, diag, sizeof *diag) : NULL;
+  if (copy)
+    copy->help[0] = '\0';
+  return copy;
+}
+
+static void withhold_help(Arena *out, FixResult *result) {
+  WishReport *wishes = arena_copy(out, result->wishes, result->wish_count * sizeof *wishes);
+  for (uint32_t index = 0; index < result->wish_count; index++)
+    wishes[index].fault = without_help(out, wishes[index].fault);
+  result->wishes = wishes;
+  result->compile_error = without_help(out, result->compile_error);
+  if (result->story) {
+    Story story = *result->story;
+    story.fault = without_help(out, story.fault);
+    result->story = arena_copy(out, &story, sizeof story);
+  }
+}
+
 static int answer(Cli *cli, FixResult result, LogicCost cost) {
   double seconds = deadline_now() - cli->start_time;
   bool is_json = cli->options.format == FORMAT_JSON;
   bool was_interrupted = watchdog_was_interrupted();
+  if (cli->options.hint < HINT_PATCH)
+    withhold_help(cli->arena, &result);
   if (!is_json)
     print_text(cli, &result, seconds);
   if (watchdog_was_interrupted() && !was_interrupted) // at the question, which is to back out

@@ -52,6 +52,27 @@ static bool add_settings(Cli *cli, Manipulation *manipulation) {
   return true;
 }
 
+// As the inside of a string literal, but quotes and line breaks may be bare.
+static bool unescape(Cli *cli, const char *text, Bytes *bytes) {
+  g_autoptr(GString) literal = g_string_new("\"");
+  for (const char *at = text; *at; at++) {
+    if (*at == '"' || *at == '\n')
+      g_string_append(literal, *at == '"' ? "\\\"" : "\\n");
+    else
+      g_string_append_c(literal, *at);
+    if (*at == '\\' && at[1])
+      g_string_append_c(literal, *++at);
+  }
+  g_string_append_c(literal, '"');
+  Diag diag;
+  const Node *string =
+      trace_parse_expression(cli->arena, cli->program, cli->program->nodes[1], literal->str, &diag);
+  if (!string)
+    return cli_fail(cli, DIAG_USAGE, "--output takes text with C's escapes, not `%s`", text);
+  *bytes = bytes_slice(string->string.bytes, 0, string->string.bytes.size - 1);
+  return true;
+}
+
 static bool add_own_manipulation(Cli *cli, GArray *manipulations) {
   const Options *options = &cli->options;
   Manipulation manipulation = {.at = options->at, .visit = options->visit};
@@ -70,10 +91,8 @@ static bool add_own_manipulation(Cli *cli, GArray *manipulations) {
     return false;
   manipulation.input = setup.input;
   manipulation.arguments = setup.arguments;
-  if (options->output) {
-    g_autofree char *text = g_strcompress(options->output);
-    manipulation.output = bytes_copy(cli->arena, bytes_of(text));
-  }
+  if (options->output && !unescape(cli, options->output, &manipulation.output))
+    return false;
   g_array_append_val(manipulations, manipulation);
   return true;
 }
@@ -201,9 +220,9 @@ bool fix_load_request(Cli *cli, FixRequest *request) {
                           .jobs = (uint32_t)options->jobs,
                           .patches = (uint32_t)options->patches,
                           .seed = options->seed};
-  // A loop that never ends is a common bug, and to wait out the usual limit would take seconds.
-  if (request->limits.steps == VM_DEFAULT_LIMITS.steps)
-    request->limits.steps = FIX_DEFAULT_STEPS;
+  // A patch that allocates without end must not take the host's memory with it.
+  if (options->limits.memory == VM_DEFAULT_LIMITS.memory)
+    request->judging.setup.most_touched = FIX_MOST_TOUCHED;
   if (options->apply && options->hint < HINT_PATCH)
     return cli_fail(cli, DIAG_USAGE, "--apply would give away the patch that --hint holds back");
   return load_manipulations(cli, request) && load_tests(cli, request) &&

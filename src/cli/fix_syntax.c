@@ -2,10 +2,12 @@
 #include "cli/fix_cli.h"
 #include "fix/syntax.h"
 
-// A moment of a run, or a call, means nothing in a program that has never run.
+// A moment of a run, or a call, means nothing in a program that has never run; and a mend goes
+// where the error is, so it cannot be steered.
 static bool may_mend(const Cli *cli) {
   const Options *options = &cli->options;
-  if (!cli->front || options->call || options->at || options->manipulations)
+  if (!cli->front || options->call || options->at || options->manipulations || options->lines ||
+      options->locked_lines || options->rejected)
     return false;
   if (cli->code)
     return !cli->errors->len && !tree_find_function(cli->program, "main");

@@ -43,10 +43,7 @@ static bool find_leads(Cli *cli, LocateRequest *request, Diag *diag) {
 }
 
 int locate_command(Cli *cli) {
-  Options *options = &cli->options;
-  // A loop that never ends is a common bug, and to wait out the usual limit would take seconds.
-  if (options->limits.steps == VM_DEFAULT_LIMITS.steps)
-    options->limits.steps = FIX_DEFAULT_STEPS;
+  const Options *options = &cli->options;
   if (!cli_load_program(cli) || !cli_load_suite(cli))
     return cli_refuse(cli);
   LocateRequest request = {.vm = cli->vm,

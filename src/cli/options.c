@@ -124,8 +124,7 @@ static const Option table[] = {
      .letter = 'I'},
     {OPTION(PROGRAM, "define", LIST, definitions, "NAME[=VALUE]", "Define a macro"), .letter = 'D'},
     {OPTION(PROGRAM, "file", LIST, files, "[NAME=]PATH", "Let the program open a copy of a file")},
-    {OPTION(PROGRAM, "max-steps", COUNT, limits.steps, "N",
-            "Limit the steps of a run; searches and traces allow fewer"),
+    {OPTION(PROGRAM, "max-steps", COUNT, limits.steps, "N", "Limit the steps of a run"),
      RANGE(1, 1e18)},
     {OPTION(PROGRAM, "max-depth", COUNT, limits.depth, "N", "Limit the calls in progress"),
      RANGE(1, 1e7)},
@@ -157,6 +156,9 @@ static Options default_options(const Command *command) {
   // These go through each step again, slowly.
   if (command->takes & (TAKES_TRACE | TAKES_WHY | TAKES_OPEN))
     limits.steps = 20000000;
+  // A loop that never ends is a common bug, and to wait out the usual limit would take seconds.
+  else if (command->takes & (TAKES_FIX | TAKES_LOCATE))
+    limits.steps = FIX_DEFAULT_STEPS;
   return (Options){.timeout = 10,
                    .probes = INPUT_DEFAULT_PROBES,
                    .suspects = 5,

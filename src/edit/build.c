@@ -117,6 +117,23 @@ const Node *build_shifted(Generator *generator, const Node *node, int64_t amount
                       build_integer(generator, amount < 0 ? -amount : amount));
 }
 
+// Code for a function that the program never calls does not exist, so such an edit has no overlay.
+static const Node *build_new_printf(Generator *generator, const Node *argument) {
+  const Program *program = generator->program;
+  for (NodeId id = 1; id < program->node_count; id++)
+    if (is_print(program->nodes[id]))
+      return NULL;
+  Function *function = ARENA_NEW(generator->out, Function);
+  *function = (Function){
+      .name = "printf",
+      .index = program->function_count,
+      .type = type_function(generator->out, type_of_scalar(SCALAR_I32), NULL, 0, false, true)};
+  generator->has_new_function = true;
+  return BUILD(generator, KIND(CALL),
+               build(generator, (Node){.kind = NODE_FUNCTION, .function = function}, NULL, 0),
+               argument);
+}
+
 const Node *build_call(Generator *generator, const char *name, const Node *argument) {
   const Program *program = generator->program;
   for (uint32_t index = 0; index < program->function_count; index++) {
@@ -124,7 +141,7 @@ const Node *build_call(Generator *generator, const char *name, const Node *argum
     if (g_str_equal(callee.function->name, name))
       return BUILD(generator, KIND(CALL), build(generator, callee, NULL, 0), argument);
   }
-  return NULL;
+  return g_str_equal(name, "printf") ? build_new_printf(generator, argument) : NULL;
 }
 
 const Node *build_formatted(Generator *generator, const char *name, const Node *value, Bytes tail) {

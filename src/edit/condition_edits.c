@@ -35,7 +35,7 @@ static void compare_terms(const Comparing *comparing, const Node *left, const No
   for (Operator operation = OPERATOR_LESS; operation <= OPERATOR_NOT_EQUAL; operation++) {
     // An equality with an arbitrary number is how a patch would single out one test.
     bool singles_out = operation >= OPERATOR_EQUAL && right->kind == NODE_INTEGER &&
-                       (right->integer > 2 || right->integer < -1) &&
+                       (right->integer > 1 || right->integer < -1) &&
                        !is_character(generator, right) && !is_named(generator, right);
     if (!singles_out && wants(generator, comparing->kind, cost + costs[operation]))
       use_in_family(comparing, build_binary(generator, operation, left, right));

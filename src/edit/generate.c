@@ -55,6 +55,13 @@ static void add_twins(const Generator *generator, Change change, GArray *changes
   }
 }
 
+static bool calls_new_function(const Program *program, const Node *node) {
+  for (uint32_t index = 0; index < node->count; index++)
+    if (node->children[index] && calls_new_function(program, node->children[index]))
+      return true;
+  return node->kind == NODE_FUNCTION && node->function->index == program->function_count;
+}
+
 void offer(Generator *generator, const Change *changes, uint32_t count) {
   Edit edit = {.kind = generator->kind,
                .cost = generator->cost,
@@ -76,6 +83,10 @@ void offer(Generator *generator, const Change *changes, uint32_t count) {
       add_twins(generator, *change, all);
     }
   }
+  for (uint32_t index = 0; generator->has_new_function && index < count; index++)
+    edit.has_overlay &=
+        !changes[index].node || !calls_new_function(generator->program, changes[index].node);
+  edit.family *= edit.has_overlay;
   edit.place = changes[0].kind == CHANGE_TEXT ? changes[0].span : changes[0].target->span;
   edit.count = all ? all->len : count;
   edit.changes =

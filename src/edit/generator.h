@@ -33,9 +33,10 @@ typedef struct {
   EditKind kind; // of the edit that was last wanted
   float cost;
   Scope scope;
-  bool needs_parse;   // the edits being offered have no overlay
-  GArray *names;      // Terms for the numbers that `#define` names
-  GHashTable *unread; // variables that are set and never read
+  bool has_new_function; // some edits call one that the program does not
+  bool needs_parse;      // the edits being offered have no overlay
+  GArray *names;         // Terms for the numbers that `#define` names
+  GHashTable *unread;    // variables that are set and never read
   uint32_t family_count;
   const Node *condition; // of the family that is being offered, or NULL
 } Generator;
@@ -104,7 +105,7 @@ const Node *build_binary(Generator *generator, Operator operation, const Node *l
 // `node` plus a small amount, written with + or -.
 const Node *build_shifted(Generator *generator, const Node *node, int64_t amount);
 const Node *build_negation(Generator *generator, const Node *condition);
-// NULL if the program does not use that function already.
+// NULL if the program does not use that function already, but for printf in one that never prints.
 const Node *build_call(Generator *generator, const char *name, const Node *argument);
 // printf or scanf of one argument, with the conversion that suits it and then `tail`.
 const Node *build_formatted(Generator *generator, const char *name, const Node *value, Bytes tail);

@@ -230,6 +230,23 @@ static void spell_change(Speller *speller, const Change *change) {
   }
 }
 
+// A comment that ends a moved statement's line goes with it, if it gets a line of its own.
+static bool spell_move(Speller *speller, const Change *removal, const Change *insertion) {
+  const Node *own = removal->target;
+  if (tree_parent(speller->program, own)->kind != NODE_BLOCK || !starts_line(speller, own) ||
+      !ends_line(speller, own) || !starts_line(speller, insertion->target) ||
+      !ends_line(speller, insertion->target))
+    return false;
+  Node *whole = arena_copy(speller->out, own, sizeof *own);
+  whole->span.end = end_of(speller, own);
+  while (g_ascii_isspace(source_of(speller, own)[whole->span.end - 1]))
+    whole->span.end--;
+  spell_deletion(speller, whole);
+  spell_insertion(speller,
+                  &(Change){.kind = insertion->kind, .target = insertion->target, .node = whole});
+  return true;
+}
+
 static int in_text_order(const void *left, const void *right) {
   Span first = ((const Replacement *)left)->span;
   Span second = ((const Replacement *)right)->span;
@@ -243,7 +260,9 @@ static int in_text_order(const void *left, const void *right) {
 bool edit_spell(Arena *out, const Program *program, const Edit *edit, Patch *patch) {
   g_autoptr(GArray) replacements = g_array_new(false, false, sizeof(Replacement));
   Speller speller = {out, program, spell_gap(program), false, replacements};
-  for (uint32_t index = 0; index < edit->count; index++)
+  bool is_spelled =
+      edit->kind == EDIT_MOVE && spell_move(&speller, &edit->changes[0], &edit->changes[1]);
+  for (uint32_t index = 0; !is_spelled && index < edit->count; index++)
     spell_change(&speller, &edit->changes[index]);
   g_array_sort(replacements, in_text_order); // stable
   Replacement *sorted =

@@ -2,6 +2,7 @@
 #include "edit/generator.h"
 
 #include <math.h>
+#include <string.h>
 
 static Span at_start(const Node *node) {
   return (Span){node->span.file, node->span.begin, node->span.begin};
@@ -140,7 +141,52 @@ static void edit_if(Generator *generator, const Node *node) {
           overlaying(node, BUILD(generator, KIND(WHILE), node->children[0], then)));
 }
 
+// A body with no braces, followed by statements that were meant to be in it.
+static void add_braces(Generator *generator, const Node *node) {
+  enum { MOST_ADDED = 6 };
+  const Sources *sources = generator->program->sources;
+  const Node *body = node->kind == NODE_IF && node->children[2] ? node->children[2] : body_of(node);
+  if (node->kind == NODE_DO || body->kind == NODE_BLOCK || body->kind == NODE_EMPTY ||
+      body->spelled != SPELLED_PLAINLY)
+    return;
+  Position start = sources_position(sources, body->span);
+  Span header = sources_line(sources, node->span.file, sources_position(sources, node->span).line);
+  const char *line = sources_text(sources, header).data;
+  Span opening = generator->program->tokens[tree_token_at(generator->program, body->span) - 1].span;
+  const Node *statements[MOST_ADDED + 1] = {body};
+  Change changes[MOST_ADDED + 3] = {writing((Span){opening.file, opening.end, opening.end}, " {")};
+  for (int count = 1; count <= MOST_ADDED; count++) {
+    const Node *next = neighbour_of(generator, node, count);
+    if (!next || next->kind == NODE_DECLARATION || next->spelled != SPELLED_PLAINLY)
+      return;
+    Position place = sources_position(sources, next->span);
+    if (place.line != start.line && (place.column != start.column ||
+                                     start.column <= sources_position(sources, node->span).column))
+      return; // it is not laid out as part of the body, so it is a move
+    statements[count] = build_copy(generator, next);
+    changes[2 + count] = overlaying(next, build_nothing(generator));
+    if (!wants(generator, EDIT_STRUCTURE, -2.5 - 0.1 * count))
+      continue;
+    Span last =
+        sources_line(sources, next->span.file,
+                     sources_position(sources, (Span){next->span.file, next->span.end, 0}).line);
+    const Node *after = neighbour_of(generator, node, count + 1);
+    bool is_inline = place.line == start.line ||
+                     (after ? after->span.begin : parent_of(generator, node)->span.end) <= last.end;
+    uint32_t end = is_inline ? next->span.end : last.end;
+    const char *ending = line[header.end - header.begin] == '\r' ? "\r\n" : "\n";
+    changes[1] = writing((Span){last.file, end, end},
+                         is_inline ? " }"
+                                   : arena_printf(generator->out, "%s%.*s}", ending,
+                                                  (int)strspn(line, " \t"), line));
+    changes[2] = overlaying(
+        body, build_at(generator->out, body, KIND(BLOCK), statements, (uint32_t)count + 1));
+    offer(generator, changes, (uint32_t)count + 3);
+  }
+}
+
 static void edit_nesting(Generator *generator, const Node *node) {
+  add_braces(generator, node);
   const Node *body = body_of(node);
   const Node *next = neighbour_of(generator, node, 1);
   if (body->kind == NODE_EMPTY && next && node->kind != NODE_DO &&

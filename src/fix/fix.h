@@ -6,7 +6,12 @@
 #include "front/front.h"
 #include "suite/suite.h"
 
-enum { FIX_MOST_EDITS = 8, FIX_DEFAULT_STEPS = 50000000, FIX_ID_SIZE = 7 };
+enum {
+  FIX_MOST_EDITS = 8,
+  FIX_DEFAULT_STEPS = 50000000,
+  FIX_MOST_TOUCHED = 192 << 20,
+  FIX_ID_SIZE = 7
+};
 
 // ---- Patches ------------------------------------------------------------------------------------
 

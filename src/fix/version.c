@@ -18,7 +18,7 @@ uint32_t version_failed_count(const Search *search, const Version *version) {
 static bool finishes(Search *search, const Code *code, const Test *test) {
   Judging judging = search->request->judging;
   Deadline deadline;
-  deadline_start(&deadline, deadline_remaining(&search->deadline) / 3, &search->deadline);
+  deadline_start(&deadline, deadline_remaining(&search->deadline) * 0.7, &search->deadline);
   judging.setup.deadline = &deadline;
   const Story *story = suite_tell(search->out, search->workers->vm, code, test, &judging);
   if (story->fault && diag_class(story->fault->kind) == DIAG_CLASS_LIMIT)

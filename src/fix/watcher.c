@@ -2,6 +2,7 @@
 // often a loop runs.
 #include "fix/wish.h"
 
+#include <float.h>
 #include <math.h>
 
 bool step_is_inserted(const Program *program, const Node *step) {
@@ -12,15 +13,15 @@ bool step_is_inserted(const Program *program, const Node *step) {
          !replaces_statement;
 }
 
-// A person types fewer digits than a floating value has.
 static bool holds(const Cell *cell, Scalar scalar, Value value, double *gap) {
-  const long double tolerance = 1e-5L;
   if (value_is_uninitialised(value))
     return false;
   long double wanted = value_number(cell->value, cell->type->scalar);
   long double difference = value_number(value, scalar) - wanted;
+  long double rounding =
+      (cell->type->scalar == SCALAR_F32 ? 4 * FLT_EPSILON : 1e-13) * fabsl(wanted) + 1e-12L;
   bool is_close = fabsl(difference) <=
-                  (scalar_is_floating(cell->type->scalar) ? tolerance * fabsl(wanted) + 1e-9L : 0);
+                  (scalar_is_floating(cell->type->scalar) ? MAX(cell->tolerance, rounding) : 0);
   if (!is_close && isnan(*gap))
     *gap = (double)difference;
   return is_close;

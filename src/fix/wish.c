@@ -66,6 +66,11 @@ static bool set_scalar(Wishing *wishing, Cell *cell, const char *name, const cha
     return false;
   }
   cell->value = value_convert(value, from, cell->type->scalar);
+  // A person types fewer digits than a floating value has: those typed count, and at least five.
+  const char *point = strchr(text, '.');
+  double half_unit =
+      point && !strpbrk(text, "eE") ? 0.5 * pow(10, -(double)strspn(point + 1, "0123456789")) : 0.5;
+  cell->tolerance = MIN(half_unit, 1e-5 * fabs((double)value_number(value, from)));
   return true;
 }
 
@@ -104,7 +109,8 @@ static void keep(Wishing *wishing, Cell cell, Place place) {
                  cell.offset + offset,
                  field ? field->type : type->target,
                  field && field->bit_width ? field : NULL,
-                 {{0}, 0}};
+                 {{0}, 0},
+                 0};
     keep(
         wishing, part,
         (Place){.location = {.address = place.location.address + offset, .size = part.type->size}});

@@ -12,6 +12,7 @@ typedef struct {
   const Type *type;
   const Field *bits;
   Value value;
+  double tolerance; // for a floating one that was typed
 } Cell;
 
 // A manipulation, checked against the original program.

@@ -1,4 +1,5 @@
 // From the chosen method's scores to a list of suspects.
+#include "invariants/invariants.h"
 #include "locate/study.h"
 
 // Lines that a method has no word on follow all those that it has, in the order of their spectra.
@@ -29,6 +30,34 @@ static void list_suspects(const Study *study, LocateResult *result) {
   result->suspects = arena_copy(study->out, suspects->data, suspects->len * sizeof(Suspect));
 }
 
+// A failing test that breaks a fact of the passing ones lends a little weight to the line that set
+// the offending value. Facts need many samples, and long runs are slow to learn from.
+static void mark_breaches(Study *study) {
+  const uint64_t most_steps = 40000;
+  const LocateRequest *request = study->request;
+  uint64_t steps = 0;
+  for (uint32_t test = 0; test < request->suite->count; test++)
+    steps += study->runs[test].verdict.steps;
+  Judging judging = study->judging;
+  judging.setup.steps = most_steps;
+  Diag ignored;
+  const Invariants *learnt =
+      steps < most_steps && study->witness_count
+          ? invariants_of_program(study->out, request->vm, request->code, request->suite, &judging,
+                                  &(InvariantOptions){.is_unsplit = true}, &ignored)
+          : NULL;
+  for (uint32_t index = 0; learnt && !learnt->is_cut_short && index < learnt->breach_count;
+       index++) {
+    const Breach *breach = &learnt->breaches[index];
+    LineStudy *line = breach->writer ? study_line(study, breach->writer->span) : NULL;
+    if (!line)
+      continue;
+    line->suspect.score *= 1 + 0.2 * (1 - line->suspect.score) / study->failed_count;
+    study_explain(study, line, 0.5, "test %s breaks the likely invariant `%s`, with %s",
+                  breach->test->name, breach->fact, breach->values);
+  }
+}
+
 static bool rank(Study *study, LocateResult *result, Diag *diag) {
   const LocateRequest *request = study->request;
   if (request->method != LOCATE_SPECTRUM)
@@ -39,6 +68,8 @@ static bool rank(Study *study, LocateResult *result, Diag *diag) {
     rank_by_signals(study);
   else if (request->method != LOCATE_SPECTRUM && !rank_by_corrections(study, &result->cost, diag))
     return false;
+  if (request->method == LOCATE_AUTO)
+    mark_breaches(study);
   rank_by_spectrum(study, request->method == LOCATE_SPECTRUM ? 1 : 0.1);
   if (deadline_passed(study->judging.setup.deadline))
     g_ptr_array_add(study->notes, "Time ran out, so this ranks with what was known by then.");

@@ -78,6 +78,11 @@ static void draw_fix(Report *report, const FixResult *result, uint32_t index, do
 }
 
 static void draw_no_fix(Report *report, const FixResult *result) {
+  if (result->ran_out_of_time && !result->candidates) {
+    report_print(report, STYLE_PLAIN,
+                 "\nThe time ran out before any edit was tried; give a longer --timeout.\n");
+    return;
+  }
   report_print(report, STYLE_PLAIN, "\nNo small change %s%s. ",
                result->wish_count ? "does all that was asked" : "makes every test pass",
                result->ran_out_of_time ? ", of those that there was time to try" : "");

@@ -44,17 +44,17 @@
   HANDLER(BRANCH_##operation##_##scalar) HANDLER(BRANCH_##operation##_##scalar##_VALUE)
 #define AS_CONVERSION(from, to) HANDLER(CONVERT_##from##_##to)
 #define AS_ACCESS(scalar, size) HANDLER(LOAD_##scalar) HANDLER(STORE_##scalar)
-#define HANDLERS                                                                   \
-  HANDLER(SLOW)                                                                    \
-  HANDLER(NOTHING)                                                                 \
-  HANDLER(CONSTANT)                                                                \
-  HANDLER(MOVE)                                                                    \
-  HANDLER(JUMP)                                                                    \
-  HANDLER(OFFSET)                                                                  \
-  HANDLER(BOUND)                                                                   \
-  HANDLER(CALL)                                                                    \
-  HANDLER(RETURN) WIDTHS(AS_ACCESS) CONVERSIONS(AS_CONVERSION) BINARIES(AS_BINARY) \
-      COMPARISONS(AS_BRANCH)
+#define HANDLERS    \
+  HANDLER(SLOW)     \
+  HANDLER(NOTHING)  \
+  HANDLER(CONSTANT) \
+  HANDLER(MOVE)     \
+  HANDLER(JUMP)     \
+  HANDLER(OFFSET)   \
+  HANDLER(BOUND)    \
+  HANDLER(CALL)     \
+  HANDLER(RETURN)   \
+  WIDTHS(AS_ACCESS) CONVERSIONS(AS_CONVERSION) BINARIES(AS_BINARY) COMPARISONS(AS_BRANCH)
 
 #define HANDLER(name) HANDLER_##name,
 enum { HANDLERS };

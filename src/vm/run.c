@@ -111,12 +111,25 @@ static bool give_up_soon(Vm *vm, DiagKind cause) {
   return true;
 }
 
+static bool check_touched(Vm *vm) {
+  if (!vm->setup.most_touched || vm_memory_touched(vm) <= vm->setup.most_touched)
+    return true;
+  Diag *fault = story_fault(
+      vm, DIAG_MEMORY_LIMIT,
+      "the program and darn's checks of it take more than the %zu MiB that a search allows",
+      vm->setup.most_touched >> 20);
+  diag_help(fault, "look for allocation without end; if it needs that much, give --max-memory");
+  return false;
+}
+
 bool run_begin_step(Vm *vm) {
   uint64_t steps = vm->core.steps_granted;
   uint64_t limit = run_step_limit(vm);
   uint64_t watch_from = vm->setup.terse ? limit : limit - MIN(limit / 2, SURVEY_STEPS);
   if (steps >= vm->pause_at)
     return run_end(vm, RUN_PAUSED);
+  if (!check_touched(vm))
+    return false;
   if (!vm->survey.end && steps >= watch_from)
     start_survey(vm, DIAG_STEP_LIMIT, MAX(limit, 1));
   if (!vm->survey.end && steps && steps % CHECK_STEPS == 0 && deadline_passed(vm->setup.deadline) &&
@@ -156,6 +169,8 @@ bool run_charge(Vm *vm, uint64_t work) {
   vm->work_checked = core->work;
   if (vm->survey.end)
     return story_stuck(vm);
+  if (!check_touched(vm))
+    return false;
   if (core->work > free_work && (core->work - free_work) / 256 > run_step_limit(vm))
     return give_up_soon(vm, DIAG_STEP_LIMIT);
   return run_check_clock(vm);

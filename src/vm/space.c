@@ -55,7 +55,7 @@ void space_close(Space *space) {
 }
 
 void space_reset(Space *space) {
-  const uint32_t most_kept = 4096; // beyond this many pages, they go back to the host
+  const uint32_t most_kept = 40000; // beyond this many pages, they go back to the host
   bool gives_back = space->touched_count > most_kept;
   for (uint32_t index = 0; index < space->touched_count; index++) {
     uint32_t page = space->touched[index];

@@ -89,6 +89,7 @@ typedef struct {
   const GivenFile *files;
   uint32_t file_count;
   uint64_t steps;           // a lower step limit for this run, or 0
+  size_t most_touched;      // a limit on `vm_memory_touched`, checked now and then; or 0
   const Deadline *deadline; // or NULL
   bool terse;               // nobody will read the fault's message, so spend nothing on it
 } RunSetup;

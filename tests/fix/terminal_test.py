@@ -98,6 +98,12 @@ class Terminal(unittest.TestCase):
             printed = subprocess.check_output(command, input=" ".join(map(str, given)), text=True)
             self.assertEqual([int(printed)], outputs[chosen])
 
+    def test_interrupt_at_the_question_applies_nothing(self):
+        self.ask()
+        os.write(self.terminal, b"\x03")
+        self.assertEqual(self.status(), 130)
+        self.assertEqual(self.source.read_text(), TORN)
+
     def test_interrupt_shows_the_best_so_far(self):
         self.start(PARITY, [("3", "odd"), ("5", "odd"), ("4000", "even"), ("4000", "many")])
         self.expect(b"Ctrl-C shows the best so far")
