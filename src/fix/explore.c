@@ -14,7 +14,8 @@ static const float bands[] = {-100, 3.5F, 5.5F, 6.75F, 8, 9, 10, 11, 12, 13, 14,
 enum {
   BATCH = 512,
   MOST_CHILDREN = 16,
-  MOST_OPEN = 24,
+  MOST_OPEN = 48,
+  FREE_OPENINGS = 24,
   MOST_VERSIONS = 4000,
   MOST_SOLUTIONS = 120,
   RIVAL_WORK = 30000000, // after the first solution
@@ -181,12 +182,17 @@ static Version *choose_version(Search *search) {
   double limit = cost_limit(search);
   Version *best = NULL;
   double least = INFINITY;
+  // Lucky edits are many, and each takes a parse, so past the first few they get a fifth of the
+  // work.
+  uint64_t opening = search->opened_count * search->opening_work;
+  bool is_thrifty = search->opened_count > FREE_OPENINGS && 5 * opening > search->work;
   for (guint index = 0; index < search->versions->len; index++) {
     Version *version = search->versions->pdata[index];
     if (version->band + 1 >= G_N_ELEMENTS(bands) ||
         version->fix.cost + MAX(bands[version->band], cheapest_edit) >= limit)
       continue;
-    double rank = version->promise + log((double)(version->work + search->opening_work));
+    double rank = version->promise + log((double)(version->work + search->opening_work)) +
+                  (is_thrifty && !version->build.code ? 6 : 0);
     if (rank < least) {
       least = rank;
       best = version;
@@ -285,6 +291,7 @@ static bool ensure_open(Search *search, Version *version, GQueue *open) {
   if (open->length == MOST_OPEN)
     version_close(g_queue_pop_head(open));
   search->workers->work = 0;
+  search->opened_count++;
   bool is_open = version_open(search, version);
   search->work += search->workers->work;
   if (is_open)

@@ -133,7 +133,8 @@ struct Search {
   uint64_t candidates;
   uint64_t work;
   uint64_t opening_work; // what it takes to open a version
-  uint64_t most_work;    // or 0
+  uint32_t opened_count;
+  uint64_t most_work; // or 0
   GArray *solutions;
   // The rest starts afresh when goals are added.
   Version *root;

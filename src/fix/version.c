@@ -150,7 +150,7 @@ static void weigh_by_tests(Search *search, Version *version) {
   // The likeliest node is most often the print, so costs count from the best of the rest.
   for (NodeId id = 1; id < version->build.program->node_count; id++)
     version->site_costs[id] +=
-        suspicion[id] > 0 ? MAX(weight * -logf(suspicion[id]) - 0.2F, 0) : 0.5F;
+        suspicion[id] > 0 ? MAX(weight * -logf(suspicion[id]) - 0.25F, 0) : 0.5F;
 }
 
 // Outside the slice, an edit can help only by making a new dependence, as an insertion does.

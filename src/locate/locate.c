@@ -53,7 +53,7 @@ static void mark_breaches(Study *study) {
     if (!line)
       continue;
     line->suspect.score *= 1 + 0.2 * (1 - line->suspect.score) / study->failed_count;
-    study_explain(study, line, 0.5, "test %s breaks the likely invariant `%s`, with %s",
+    study_explain(study, line, 2.5, "test %s breaks the likely invariant `%s`, with %s",
                   breach->test->name, breach->fact, breach->values);
   }
 }

@@ -173,22 +173,27 @@ bool memory_fill(Vm *vm, Range range, uint8_t byte) {
   return run_charge(vm, work + space_fill(space, space->data, at, byte, range.size));
 }
 
-static void copy_mark(Vm *vm, Range to, Range from, uint32_t index, bool is_move) {
+// Bytes [index, index + count) of `from` all have one mark.
+static void copy_marks(Vm *vm, Range to, Range from, uint32_t index, uint32_t count, bool is_move) {
   uint64_t source = range_start(from) + index;
   uint64_t target = range_start(to) + index;
   uint8_t mark = vm->space.shadow[source];
-  if (mark == ordinary_mark(from.object) || (mark == SHADOW_BOUNDED && (source - target) % GRANULE))
-    vm->space.shadow[target] = ordinary_mark(to.object);
-  else if (mark >= SHADOW_UNSET)
-    set_mark(vm, target, mark, vm->space.tags[source / GRANULE]);
-  else if (is_move || to.object == from.object)
-    vm->space.shadow[target] = !ordinary_mark(to.object);
-  else // all bytes of a granule share a tag, so it names the first
-    set_mark(vm, target, SHADOW_UNSET,
-             tag_of_unset(
-                 (Unset){.kind = from.object->kind == OBJECT_LOCAL ? UNSET_VARIABLE : UNSET_BLOCK,
-                         .birth = from.object->birth,
-                         .offset = (from.offset + index) & ~(GRANULE - 1)}));
+  bool is_ordinary =
+      mark == ordinary_mark(from.object) || (mark == SHADOW_BOUNDED && (source - target) % GRANULE);
+  if (is_ordinary || (mark < SHADOW_UNSET && (is_move || to.object == from.object))) {
+    memset(vm->space.shadow + target, ordinary_mark(to.object) ^ !is_ordinary, count);
+    return;
+  }
+  Unset unset = {from.object->kind == OBJECT_LOCAL ? UNSET_VARIABLE : UNSET_BLOCK,
+                 from.object->birth, 0, 0};
+  space_touch(&vm->space, SPACE_TAGS + target / GRANULE * sizeof(uint64_t),
+              (count / GRANULE + 2) * sizeof(uint64_t));
+  memset(vm->space.shadow + target, MAX(mark, SHADOW_UNSET), count);
+  for (uint32_t done = 0; done < count; done += GRANULE - (target + done) % GRANULE) {
+    unset.offset = from.offset + index + done;
+    vm->space.tags[(target + done) / GRANULE] =
+        mark >= SHADOW_UNSET ? vm->space.tags[(source + done) / GRANULE] : tag_of_unset(unset);
+  }
 }
 
 bool memory_copy(Vm *vm, Range to, Range from, bool is_move) {
@@ -199,8 +204,12 @@ bool memory_copy(Vm *vm, Range to, Range from, bool is_move) {
   if (is_ordinary)
     memory_define(vm, to);
   space_touch(&vm->space, target, size);
-  for (uint32_t done = 0; !is_ordinary && done < size; done++)
-    copy_mark(vm, to, from, target > source ? size - 1 - done : done, is_move);
+  const uint8_t *marks = vm->space.shadow + source;
+  bool goes_backwards = target > source && target < source + size;
+  for (uint32_t done = 0, count = 1; !is_ordinary && done < size; done += count) {
+    count = goes_backwards ? 1 : run_of(marks + done, marks[done], size - done);
+    copy_marks(vm, to, from, goes_backwards ? size - 1 - done : done, count, is_move);
+  }
   memmove(vm->space.data + target, vm->space.data + source, size);
-  return run_charge(vm, (uint64_t)size * (is_ordinary ? 1 : 16));
+  return run_charge(vm, (uint64_t)size * (is_ordinary ? 1 : 4));
 }

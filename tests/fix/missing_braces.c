@@ -1,17 +1,17 @@
+// The indentation promises braces.
+// test: "3 -4\n" => "3 1\n"
+// test: "10 0 5 -1\n" => "15 2\n"
+// test: "1\n" => "1 1\n"
+// says: +     if (n > 0) {
 #include <stdio.h>
 
 int main(void) {
-  int count, total = 0, next = 1;
-  scanf("%d", &count);
-  while (next <= count)
-    total += next;
-    next++; // on to the next
-  printf("%d\n", total);
+  int n, sum = 0, count = 0;
+  while (scanf("%d", &n) == 1) {
+    if (n > 0)
+      sum += n;
+      count++;
+  }
+  printf("%d %d\n", sum, count);
   return 0;
 }
-
-// Statements that are indented like the body were meant to be in it.
-// $ darn fix {} --max-steps 100000
-// test: "3\n" => "6\n"
-// test: "5\n" => "15\n"
-// says: +   while (next <= count) {

@@ -22,4 +22,4 @@ mkdir tests
 seq 1 30 | awk '{ print $1 % 3 }' | tee tests/1.in > tests/1.out
 echo "1 70 2" > tests/2.in
 printf '1\n%s\n2\n' "beyond the scale" > tests/2.out
-"$DARN" locate clamp.c --explain | grep -o "test 2 breaks the likely invariant.*"
+"$DARN" locate clamp.c --format json | grep -o "test 2 breaks the likely invariant[^\"]*"
