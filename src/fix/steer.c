@@ -32,6 +32,19 @@ static bool lines_hold(Lines lines, uint32_t file, uint32_t line) {
   return false;
 }
 
+// Assertions say what the program should do, so to weaken, move or drop one mends nothing.
+static bool touches_assertion(const Program *program, const Change *change) {
+  if (change->kind != CHANGE_REPLACE && change->kind != CHANGE_DELETE)
+    return false;
+  for (const Node *node = change->target; node && node_is_expression(node); node = tree_parent(program, node))
+    if (node_is_assertion(node))
+      return true;
+  for (NodeId id = change->target->id; id <= change->target->last; id++)
+    if (node_is_assertion(program->nodes[id]))
+      return true;
+  return false;
+}
+
 bool steer_allows(Search *search, const Version *version, const Edit *edit) {
   const FixRequest *request = search->request;
   bool is_confined = request->only_lines.count || request->locked_lines.count;
@@ -40,7 +53,8 @@ bool steer_allows(Search *search, const Version *version, const Edit *edit) {
     Span span = change->kind == CHANGE_TEXT ? change->span : change->target->span;
     if (change->kind == CHANGE_OVERLAY)
       continue;
-    if (!span.file || trace_is_generated(search->original.sources, span))
+    if (!span.file || trace_is_generated(search->original.sources, span) ||
+ (!request->only_lines.count && touches_assertion(version->build.program, change)))
       return false;
     span.begin = change->kind == CHANGE_INSERT_AFTER ? span.end : span.begin;
     span.end = change->kind == CHANGE_INSERT_BEFORE ? span.begin : span.end;

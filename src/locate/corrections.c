@@ -124,7 +124,7 @@ static const char *tell_roadblocks(const Corrector *corrector, const Correction 
   if (!corrector->minds_regression)
     return "";
   if (!correction->broken_count)
-    return ", and the reasons why other tests pass would still hold";
+    return ", and no known reason why another test passes would break";
   g_autoptr(GArray) tests = g_array_new(false, false, sizeof(uint32_t));
   for (uint32_t index = 0; index < corrector->study->witness_count; index++) {
     uint32_t test = corrector->study->witnesses[index];

@@ -58,6 +58,16 @@ static void mark_breaches(Study *study) {
   }
 }
 
+// An assertion is where a failure shows, and says what was meant; it is seldom the cause.
+static void excuse_assertions(Study *study) {
+  for (NodeId id = 1; id < study->program->node_count; id++) {
+    const Node *node = study->program->nodes[id];
+    LineStudy *line = node_is_assertion(node) ? study_line(study, node->span) : NULL;
+    if (line)
+      line->suspect.score *= 0.05;
+  }
+}
+
 static bool rank(Study *study, LocateResult *result, Diag *diag) {
   const LocateRequest *request = study->request;
   if (request->method != LOCATE_SPECTRUM)
@@ -71,6 +81,8 @@ static bool rank(Study *study, LocateResult *result, Diag *diag) {
   if (request->method == LOCATE_AUTO)
     mark_breaches(study);
   rank_by_spectrum(study, request->method == LOCATE_SPECTRUM ? 1 : 0.1);
+  if (request->method != LOCATE_SPECTRUM)
+    excuse_assertions(study);
   if (deadline_passed(study->judging.setup.deadline))
     g_ptr_array_add(study->notes, "Time ran out, so this ranks with what was known by then.");
   list_suspects(study, result);

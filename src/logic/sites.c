@@ -235,7 +235,7 @@ static const Node *visit(const Placer *placer, const Node *node, Setting setting
                    .is_inner = true};
     return add_probe(placer, probe, allow_off_by_one(placer, node, node, macro));
   }
-  if (reads_input(node))
+  if (reads_input(node) || node_is_assertion(node))
     return node;
   const Node **children = ARENA_ARRAY(placer->out, const Node *, node->count);
   for (uint32_t index = 0; index < node->count; index++)

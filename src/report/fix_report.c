@@ -83,6 +83,10 @@ static void draw_no_fix(Report *report, const FixResult *result) {
                  "\nThe time ran out before any edit was tried; give a longer --timeout.\n");
     return;
   }
+  if (!result->line_count && !result->wish_count) {
+    report_print(report, STYLE_PLAIN, "\nNo edit helps, of the kinds that this method tries on the lines allowed. The default, --method search on all lines, tries the most.\n");
+    return;
+  }
   report_print(report, STYLE_PLAIN, "\nNo small change %s%s. ",
                result->wish_count ? "does all that was asked" : "makes every test pass",
                result->ran_out_of_time ? ", of those that there was time to try" : "");

@@ -248,8 +248,29 @@ static void on_branch(void *context, const Node *condition, bool holds) {
   call->holds = change_outcome(builder->program, call->step, condition, holds);
 }
 
+// Nothing reads what `free` does, so it is a cause only of an error that names it.
+static void note_release(Builder *builder, const Node *step) {
+  const Function *callee = step && step->kind == NODE_EVALUATE ? node_callee(step->children[0]) : NULL;
+  if (callee && !callee->body && g_str_equal(callee->name, "free"))
+    use_reads(builder, add_controlled(builder, EVENT_CALL, step->children[0]), step, false);
+}
+
+static void blame_release(Builder *builder) {
+  const Diag *fault = vm_fault(builder->vm);
+  if ((fault->kind != DIAG_USE_AFTER_FREE && fault->kind != DIAG_BAD_FREE) || !fault->note_count)
+    return;
+  for (guint index = builder->graph->criterion; --index > 0;) {
+    const Vertex *vertex = vertex_at(builder, index);
+    if (vertex->kind == EVENT_CALL && span_contains(fault->notes[0].span, builder->program->nodes[vertex->node]->span)) {
+      depend(builder, builder->graph->criterion, index, CAUSE_DATA);
+      return;
+    }
+  }
+}
+
 static void finish_step(Builder *builder) {
   Activation *call = TOP(builder->calls);
+  note_release(builder, call->step);
   Region region = call->step ? flow_region(builder->flow, call->step->id) : (Region){0};
   if (region.first) {
     uint32_t vertex = add_controlled(builder, EVENT_BRANCH, call->step);
@@ -394,6 +415,8 @@ static void end_with_run(Builder *builder, RunState state) {
   if (criterion->kind == SLICE_OF_OUTPUT)
     note_missed_output(builder, step);
   end_at(builder, step, NULL, true);
+  if (criterion->kind == SLICE_OF_FAULT)
+    blame_release(builder);
 }
 
 bool graph_build(Graph *graph, Vm *vm, const Code *code, const RunSetup *setup,

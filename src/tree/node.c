@@ -141,3 +141,8 @@ const Function *node_callee(const Node *node) {
     return NULL;
   return node->children[0]->function;
 }
+
+bool node_is_assertion(const Node *node) {
+  const Function *callee = node->kind == NODE_CONDITIONAL ? node_callee(node->children[2]) : NULL;
+  return callee && g_str_equal(callee->name, "__darn_assert_fail");
+}

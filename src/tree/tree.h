@@ -275,6 +275,8 @@ bool node_has_effects(const Node *node);
 bool node_same(const Node *left, const Node *right);
 // The test of an `if`, a loop or a `?:`, or NULL.
 const Node *node_condition(const Node *node);
+// Whether it is what `assert` expands to.
+bool node_is_assertion(const Node *node);
 // The function that a call names, or NULL for a call through a pointer or any other node.
 const Function *node_callee(const Node *node);
 
