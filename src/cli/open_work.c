@@ -29,9 +29,12 @@ Sources *open_sources(const Cli *cli, const json_t *request, const char *field) 
   for (uint32_t number = 1; number <= sources_count(cli->sources); number++) {
     const SourceFile *file = sources_file(cli->sources, number);
     const json_t *text = json_array_get(texts, number - 1);
-    if (!json_is_string(text))
+    Bytes bytes = open_bytes(arena, text);
+    // The decoder skips what is not base64, and a save must not take that for an empty file.
+    g_autofree char *again = g_base64_encode((const guchar *)bytes.data, bytes.size);
+    if (g_strcmp0(again, json_string_value(text)) != 0)
       return NULL;
-    sources_add(sources, file->path, open_bytes(arena, text), file->is_unit);
+    sources_add(sources, file->path, bytes, file->is_unit);
   }
   return g_steal_pointer(&sources);
 }

@@ -193,14 +193,16 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
   g_autoptr(GPtrArray) variables = g_ptr_array_new();
   g_autoptr(GArray) values = g_array_new(false, false, sizeof(Term));
   g_autoptr(GArray) constants = g_array_new(false, false, sizeof(Term));
+  g_autoptr(GArray) names = g_array_new(false, false, sizeof(Term));
+  g_autoptr(GHashTable) unread = g_hash_table_new(NULL, NULL);
   Generator generator = {.out = out,
+                         .names = names,
+                         .unread = unread,
                          .program = program,
                          .request = request,
                          .evidence = request->evidence,
                          .edits = edits,
                          .scope = {NULL, false, variables, values, constants}};
-  g_autoptr(GArray) names = generator.names = g_array_new(false, false, sizeof(Term));
-  g_autoptr(GHashTable) unread = generator.unread = g_hash_table_new(NULL, NULL);
   scope_survey(&generator);
   edit_output(&generator);
   edit_declarations(&generator);

@@ -300,8 +300,10 @@ static bool ensure_open(Search *search, Version *version, GQueue *open) {
 }
 
 void explore(Search *search) {
-  g_autoptr(GPtrArray) versions = search->versions = g_ptr_array_new();
-  g_autoptr(GHashTable) behaviours = search->behaviours = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) versions = g_ptr_array_new();
+  g_autoptr(GHashTable) behaviours = g_hash_table_new(NULL, NULL);
+  search->versions = versions;
+  search->behaviours = behaviours;
   GQueue open = G_QUEUE_INIT;
   search->solved_work = 0;
   g_ptr_array_add(versions, search->root);

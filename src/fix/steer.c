@@ -36,7 +36,8 @@ static bool lines_hold(Lines lines, uint32_t file, uint32_t line) {
 static bool touches_assertion(const Program *program, const Change *change) {
   if (change->kind != CHANGE_REPLACE && change->kind != CHANGE_DELETE)
     return false;
-  for (const Node *node = change->target; node && node_is_expression(node); node = tree_parent(program, node))
+  for (const Node *node = change->target; node && node_is_expression(node);
+       node = tree_parent(program, node))
     if (node_is_assertion(node))
       return true;
   for (NodeId id = change->target->id; id <= change->target->last; id++)
@@ -54,7 +55,7 @@ bool steer_allows(Search *search, const Version *version, const Edit *edit) {
     if (change->kind == CHANGE_OVERLAY)
       continue;
     if (!span.file || trace_is_generated(search->original.sources, span) ||
- (!request->only_lines.count && touches_assertion(version->build.program, change)))
+        (!request->only_lines.count && touches_assertion(version->build.program, change)))
       return false;
     span.begin = change->kind == CHANGE_INSERT_AFTER ? span.end : span.begin;
     span.end = change->kind == CHANGE_INSERT_BEFORE ? span.begin : span.end;

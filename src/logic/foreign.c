@@ -181,10 +181,14 @@ static bool pin_range(Foreign *foreign, State *state, const Region *region, Loca
 }
 
 // The bytes are taken as the kind of scalar that an argument points at.
-static Scalar written_scalar(const Foreign *foreign, uint64_t address, uint32_t index) {
+static const Node *written_argument(const Foreign *foreign, uint64_t address, uint32_t index) {
   for (uint32_t other = index; other < foreign->call.count; other++)
     index = foreign->values[other].bits == address ? other : index;
-  const Type *type = node_value_type(guest_argument(&foreign->call, index))->target;
+  return guest_argument(&foreign->call, index);
+}
+
+static Scalar written_scalar(const Node *argument) {
+  const Type *type = node_value_type(argument)->target;
   while (type && type->kind == TYPE_ARRAY)
     type = type->target;
   return type && scalar_is_arithmetic(type->scalar) ? type->scalar : SCALAR_NONE;
@@ -199,7 +203,9 @@ static bool copy_out(Foreign *foreign, State *state, const Call *call, Touch tou
   const Region *region = foreign->copies[index].region;
   if (!touched.is_write)
     return pin_range(foreign, state, region, location);
-  Scalar scalar = written_scalar(foreign, location.address, index);
+  const Node *argument = written_argument(foreign, location.address, index);
+  const Node *named = argument->kind == NODE_ADDRESS ? argument->children[0] : argument;
+  Scalar scalar = written_scalar(argument);
   encoder->work += scalar ? location.size / scalar_size(scalar) * 4 : 0;
   if (!scalar || location.size % scalar_size(scalar) || encoder->work > encoder->most_work)
     return state_give_up(encoder, state);
@@ -211,7 +217,7 @@ static bool copy_out(Foreign *foreign, State *state, const Call *call, Touch tou
                       value_is_uninitialised(value)
                           ? word_unset(encoder)
                           : proof_input(encoder, call, &call->routine->instructions[state->at],
-                                        foreign->call.node, value)))
+                                        named, value)))
       return false;
   }
   return true;

@@ -250,9 +250,10 @@ static void on_branch(void *context, const Node *condition, bool holds) {
 
 // Nothing reads what `free` does, so it is a cause only of an error that names it.
 static void note_release(Builder *builder, const Node *step) {
-  const Function *callee = step && step->kind == NODE_EVALUATE ? node_callee(step->children[0]) : NULL;
+  const Function *callee =
+      step && step->kind == NODE_EVALUATE ? node_callee(step->children[0]) : NULL;
   if (callee && !callee->body && g_str_equal(callee->name, "free"))
-    use_reads(builder, add_controlled(builder, EVENT_CALL, step->children[0]), step, false);
+    use_reads(builder, add_controlled(builder, EVENT_WRITE, step->children[0]), step, false);
 }
 
 static void blame_release(Builder *builder) {
@@ -261,7 +262,8 @@ static void blame_release(Builder *builder) {
     return;
   for (guint index = builder->graph->criterion; --index > 0;) {
     const Vertex *vertex = vertex_at(builder, index);
-    if (vertex->kind == EVENT_CALL && span_contains(fault->notes[0].span, builder->program->nodes[vertex->node]->span)) {
+    if (vertex->kind == EVENT_WRITE &&
+        span_contains(fault->notes[0].span, builder->program->nodes[vertex->node]->span)) {
       depend(builder, builder->graph->criterion, index, CAUSE_DATA);
       return;
     }

@@ -114,6 +114,11 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(self.post("save", "// two\n", saved=saved)["status"], "error")
         self.assertEqual(self.program.read_text(), "// one\n")
 
+    def test_saving_refuses_text_that_is_not_base64(self):
+        body = json.dumps({"id": "1", "files": ["!!!"], "saved": [encoded(SOURCE)], "input": ""})
+        self.send("POST", self.address.path + "save", body).read()
+        self.assertEqual(self.program.read_text(), SOURCE)
+
     def test_a_busy_port_is_named(self):
         command = [DARN, "open", "prog.c", "--no-browser", f"--port={self.address.port}"]
         second = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)

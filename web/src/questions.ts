@@ -196,6 +196,11 @@ export function patchedTexts(patch: Answers.Patch): string[] {
 
 export function accept(patch: Answers.Patch): void {
   const after = patchedTexts(patch);
+  if (after.every((text, index) => text === workspace.texts.value[index])) {
+    const errors = errorsOf(new Error("the text has changed since the search"));
+    workspace.notice.value = { title: "This patch no longer applies", errors };
+    return;
+  }
   batch(() => {
     accepted.value = [...accepted.value, { before: workspace.texts.value, after }];
     workspace.texts.value = after;

@@ -86,19 +86,22 @@ interface Draft {
 
 function keepDrafts(key: string): void {
   const draft: Draft | null = JSON.parse(localStorage.getItem(key) ?? "null");
-  const edits = paths.value.map((path, index) =>
-    draft?.edits[path]?.text === texts.value[index] ? undefined : draft?.edits[path],
+  // The same file may be reached by another path next time.
+  const names = paths.value.map((path, index) => `${index} ${path.split("/").pop()}`);
+  const edits = names.map((name, index) =>
+    draft?.edits[name]?.text === texts.value[index] ? undefined : draft?.edits[name],
   );
+  const others = Object.entries(draft?.edits ?? {}).filter(([name]) => !names.includes(name));
   texts.value = texts.value.map((text, index) => edits[index]?.text ?? text);
   savedTexts.value = savedTexts.value.map((text, index) => edits[index]?.saved ?? text);
   effect(() => {
-    const kept: Draft = { version: 1, edits: {} };
-    paths.value.forEach((path, index) => {
+    const kept: Draft = { version: 1, edits: Object.fromEntries(others) };
+    names.forEach((name, index) => {
       const [text = "", saved = ""] = [texts.value[index], savedTexts.value[index]];
-      if (text !== saved) kept.edits[path] = { text, saved };
+      if (text !== saved) kept.edits[name] = { text, saved };
     });
     store(() =>
-      isEdited.value
+      Object.keys(kept.edits).length
         ? localStorage.setItem(key, JSON.stringify(kept))
         : localStorage.removeItem(key),
     );
