@@ -10,7 +10,7 @@ add_compile_definitions(_GNU_SOURCE)
 option(DARN_TESTS "Build the tests" OFF)
 option(DARN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(DARN_SANITIZE)
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
@@ -24,6 +24,9 @@ add_library(engine STATIC ${engine_sources})
 target_include_directories(engine PUBLIC src)
 target_link_libraries(engine PUBLIC PkgConfig::LIBRARIES csv m)
 include(cmake/front.cmake)
+if(DARN_SANITIZE) # the plain build goes without, since clang-tidy cannot read gcc's
+  target_precompile_headers(engine PRIVATE <glib.h>)
+endif()
 include(cmake/input.cmake)
 include(cmake/web.cmake)
 

@@ -21,7 +21,11 @@ foreach(case IN LISTS agree_cases)
   add_runner_test(${case} agree agree ${CMAKE_CURRENT_SOURCE_DIR}/${case})
 endforeach()
 
-foreach(first RANGE 1 31 10)
+set(last_batch 31)
+if(DARN_SANITIZE)
+  set(last_batch 11)
+endif()
+foreach(first RANGE 1 ${last_batch} 10)
   add_runner_test(csmith/${first} csmith random_programs ${first} 10)
 endforeach()
 

@@ -297,8 +297,33 @@ static void change_rounding(Generator *generator, const Node *node) {
       OFFER(generator, writing(node->span, names[index]));
 }
 
+static bool truncates(const Node *call) {
+  const Function *callee = node_callee(call);
+  return callee && !callee->body && g_str_equal(callee->name, "abs") && call->count == 2 &&
+         call->children[0]->spelled == SPELLED_PLAINLY &&
+         scalar_is_floating(call->children[1]->type->scalar);
+}
+
+// `abs` of a floating value, wherever the program takes one; the first such call offers them all.
+static void keep_fractions(Generator *generator, const Node *node) {
+  const Program *program = generator->program;
+  if (!truncates(parent_of(generator, node)) || !wants(generator, EDIT_FUNCTION, -3))
+    return;
+  g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
+  for (NodeId id = 1; id < program->node_count; id++) {
+    if (!truncates(program->nodes[id]))
+      continue;
+    if (id + 1 < node->id && isfinite(generator->request->site_costs[id]))
+      return;
+    Change change = writing(program->nodes[id]->children[0]->span, "fabs");
+    g_array_append_val(changes, change);
+  }
+  offer(generator, (Change *)changes->data, changes->len);
+}
+
 static void change_function(Generator *generator, const Node *node) {
   change_rounding(generator, node);
+  keep_fractions(generator, node);
   const Program *program = generator->program;
   const Type *type = node->function->type;
   for (uint32_t index = 0; index < program->function_count; index++) {
