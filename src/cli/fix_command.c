@@ -3,6 +3,7 @@
 #include "report/locate_report.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <unistd.h>
 
 typedef struct {
@@ -29,7 +30,12 @@ static bool ask(Cli *cli, const Dilemma *dilemma) {
   cli_print(cli, STDOUT_FILENO, &report);
   char reply[64] = "";
   watchdog_pause(cli->watchdog);
-  ssize_t size = read(STDIN_FILENO, reply, sizeof reply - 1);
+  // A Ctrl-C that comes just before a read would not end it.
+  const int milliseconds = 50;
+  struct pollfd terminal = {.fd = STDIN_FILENO, .events = POLLIN};
+  while (!watchdog_was_interrupted() && poll(&terminal, 1, milliseconds) == 0)
+    continue;
+  ssize_t size = watchdog_was_interrupted() ? 0 : read(STDIN_FILENO, reply, sizeof reply - 1);
   watchdog_resume(cli->watchdog);
   return size > 0 && g_strstrip(reply)[0] == '2';
 }
