@@ -171,9 +171,7 @@ struct Cli {
   double start_time; // as deadline_now
   Watchdog *watchdog;
   GArray *errors; // the Diags that cli_refuse shows
-  // `sources` holds the page's texts already, and the program may include no other file.
-  bool is_confined;
-  // cli_load_program sets these.
+  // cli_load_program sets these, but keeps a confinement or sources that are here already.
   FrontOptions front_options;
   Front *front;
   Sources *sources;

@@ -191,11 +191,14 @@ static bool load_reference(Cli *cli, FixRequest *request) {
   const char *path = cli->options.reference;
   g_autoptr(GArray) errors = g_array_new(false, false, sizeof(Diag));
   Diag diag;
-  cli->reference_sources = front_read(&cli->front_options, (const char *[]){path, NULL}, &diag);
+  FrontOptions options = cli->front_options;
+  options.is_confined = false; // that is for the submission
+  g_autoptr(Front) front = front_new(&options);
+  cli->reference_sources = front_read(&options, (const char *[]){path, NULL}, &diag);
   if (!cli->reference_sources)
     return fail_with(cli, &diag);
   watchdog_set_parsing(cli->watchdog, true);
-  cli->reference = front_parse(cli->front, cli->reference_sources, errors);
+  cli->reference = front_parse(front, cli->reference_sources, errors);
   watchdog_set_parsing(cli->watchdog, false);
   request->reference = cli->reference ? vm_compile(cli->arena, cli->reference, &diag) : NULL;
   if (!request->reference)

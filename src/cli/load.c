@@ -51,33 +51,29 @@ static bool load_given_files(Cli *cli) {
   return true;
 }
 
-static bool check_confinement(Cli *cli, uint32_t given_count) {
-  static const char advice[] = "to include another file, save, and start `darn open` again";
-  Diag *first = cli->errors->len ? &g_array_index(cli->errors, Diag, 0) : NULL;
-  if (first && first->kind == DIAG_FILE)
-    diag_help(first, "%s", advice);
-  if (sources_count(cli->sources) == given_count)
-    return true;
-  g_array_set_size(cli->errors, 0); // they may quote that file
-  return cli_fail(cli, DIAG_FILE, "%s", advice);
+// The page can save only the files that it was started with.
+static void advise_restart(Cli *cli) {
+  Diag *first = &g_array_index(cli->errors, Diag, 0);
+  if (g_str_has_suffix(first->message, "' file not found"))
+    diag_help(first, "to include another file, save, and start `darn open` again");
 }
 
 static bool parse_program(Cli *cli) {
   const Options *options = &cli->options;
-  cli->front_options = (FrontOptions){.include_folders = options->include_folders,
-                                      .definitions = options->definitions,
-                                      .most_source_size = options->most_source_size,
-                                      .most_nesting = (uint32_t)options->most_nesting};
+  FrontOptions *front = &cli->front_options;
+  front->include_folders = options->include_folders;
+  front->definitions = options->definitions;
+  front->most_source_size = options->most_source_size;
+  front->most_nesting = (uint32_t)options->most_nesting;
   Diag diag;
-  if (!cli->is_confined)
-    cli->sources = front_read(&cli->front_options, options->paths, &diag);
+  if (!cli->sources)
+    cli->sources = front_read(front, options->paths, &diag);
   if (!cli->sources)
     return fail_with(cli, &diag);
-  cli->front = front_new(&cli->front_options);
-  uint32_t given_count = sources_count(cli->sources);
+  cli->front = front_new(front);
   cli->program = front_parse(cli->front, cli->sources, cli->errors);
-  if (cli->is_confined && !check_confinement(cli, given_count))
-    return false;
+  if (!cli->program && front->is_confined && !front->confined_to)
+    advise_restart(cli);
   return cli->program != NULL;
 }
 

@@ -137,7 +137,7 @@ static bool prepare(Cli *cli, const Cli *server, const char *name, const json_t 
   cli->sources = open_sources(server, request, "files");
   if (!cli->sources)
     return cli_fail(cli, DIAG_USAGE, "the request lacks the text of a file");
-  cli->is_confined = true;
+  cli->front_options.is_confined = true;
   return take_options(cli, request) && take_input(cli, request);
 }
 

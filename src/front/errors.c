@@ -50,10 +50,12 @@ static Diag convert_error(Parse *parse, CXDiagnostic diagnostic) {
     }
   }
   diag_fail(&diag, DIAG_COMPILE, span, "%s", message);
-  if (g_str_has_suffix(message, "' file not found") &&
-      bytes_is(sources_text(parse->sources, span), "<"))
+  bool is_missing = g_str_has_suffix(message, "' file not found");
+  if (is_missing && bytes_is(sources_text(parse->sources, span), "<"))
     diag_fail(&diag, DIAG_UNSUPPORTED, span, "darn has no header <%.*s>",
               (int)(strrchr(message, '\'') - message - 1), message + 1);
+  else if (is_missing && parse->confinement && parse->options.confined_to)
+    diag_help(&diag, "only files within the submission and the -I folders can be included");
   add_notes(parse, diagnostic, &diag);
   // A clash with one of darn's headers may be reported there, and noted in the user's file.
   if (!diag.span.file && diag.note_count)

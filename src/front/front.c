@@ -12,6 +12,7 @@ struct Front {
   FrontOptions options;
   CXIndex index;
   GArray *fixits;
+  Confinement *confinement; // from the first parse on, if confined
 };
 
 static FrontOptions with_defaults(const FrontOptions *given) {
@@ -37,6 +38,7 @@ void front_free(Front *front) {
     return;
   if (front->index)
     clang->disposeIndex(front->index);
+  confinement_free(front->confinement);
   g_array_unref(front->fixits);
   g_free(front);
 }
@@ -45,7 +47,19 @@ const GArray *front_fixits(const Front *front) {
   return front->fixits;
 }
 
+static bool are_inside(const FrontOptions *options, const char *const *paths, Diag *diag) {
+  g_autoptr(Confinement) confinement = confinement_new(options, diag);
+  for (; confinement && *paths; paths++)
+    if (!confinement_find(confinement, *paths))
+      return diag_fail(diag, DIAG_FILE, (Span){0},
+                       "%s is not a regular file, or is a link that leads outside the submission",
+                       *paths);
+  return confinement != NULL;
+}
+
 Sources *front_read(const FrontOptions *options, const char *const *paths, Diag *diag) {
+  if (options && options->is_confined && !are_inside(options, paths, diag))
+    return NULL;
   g_autoptr(Sources) sources = sources_new();
   for (; *paths; paths++) {
     g_autoptr(Arena) arena = arena_new();
@@ -72,8 +86,8 @@ static void *run_job(void *data) {
   char spare[SIGNAL_STACK];
   stack_t previous;
   sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, &previous);
-  Program *program = parse_program(&job->front->options, job->front->index, job->sources,
-                                   job->errors, job->front->fixits);
+  Program *program = parse_program(&job->front->options, job->front->index, job->front->confinement,
+                                   job->sources, job->errors, job->front->fixits);
   sigaltstack(&previous, NULL);
   return program;
 }
@@ -90,7 +104,10 @@ static CXIndex create_index(void) {
 Program *front_parse(Front *front, Sources *sources, GArray *errors) {
   g_autoptr(GArray) kept = errors ? g_array_ref(errors) : g_array_new(false, false, sizeof(Diag));
   Diag diag = {0};
-  if (!clang_load(&diag)) {
+  bool is_confined = front->options.is_confined;
+  if (is_confined && !front->confinement)
+    front->confinement = confinement_new(&front->options, &diag);
+  if ((is_confined && !front->confinement) || !clang_load(&diag)) {
     g_array_append_val(kept, diag);
     return NULL;
   }

@@ -12,6 +12,11 @@ typedef struct {
   const char *const *definitions;     // NAME or NAME=VALUE
   size_t most_source_size;            // of each file, in bytes; 0 for the default
   uint32_t most_nesting;              // the depth of the tree; 0 for the default
+  // For untrusted text: no file exists but darn's headers, those already in the sources and, where
+  // `confined_to` names a file or a folder, the regular files in it and in the include folders. A
+  // link counts only if it leads to one of those, and `confined_to` may not itself be a link.
+  bool is_confined;
+  const char *confined_to;
 } FrontOptions;
 
 // One for each thread.
@@ -24,7 +29,8 @@ void front_free(Front *front);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Front, front_free)
 
 // Reads the files named in `paths`, which ends with NULL, as a program's units. Refuses what is
-// plainly not C: a binary, C++, an encoding that darn does not read.
+// plainly not C: a binary, C++, an encoding that darn does not read; and, if confined, a file that
+// is outside.
 Sources *front_read(const FrontOptions *options, const char *const *paths, Diag *diag);
 
 // Parses and links the units. Files already in `sources` are taken from there and not from disk;

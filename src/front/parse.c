@@ -122,6 +122,14 @@ static Program *assemble(Parse *parse) {
 }
 
 static Program *run_stages(Parse *parse) {
+  Diag diag;
+  if (parse->confinement) {
+    parse->overlay = confinement_overlay(parse->confinement, parse->sources, &diag);
+    if (!parse->overlay) {
+      parse_report(parse, &diag);
+      return NULL;
+    }
+  }
   screen_sources(parse);
   if (parse->failed)
     return NULL;
@@ -135,8 +143,8 @@ static Program *run_stages(Parse *parse) {
   return parse->failed ? NULL : assemble(parse);
 }
 
-Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sources, GArray *errors,
-                       GArray *fixits) {
+Program *parse_program(const FrontOptions *options, CXIndex index, Confinement *confinement,
+                       Sources *sources, GArray *errors, GArray *fixits) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GPtrArray) files = g_ptr_array_new();
   g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
@@ -151,6 +159,7 @@ Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sour
   g_ptr_array_add(files, &nowhere);
   Parse parse = {.options = *options,
                  .index = index,
+                 .confinement = confinement,
                  .sources = sources,
                  .errors = errors,
                  .fixits = fixits,

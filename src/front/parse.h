@@ -6,6 +6,7 @@
 #define DARN_FRONT_PARSE_H
 
 #include "front/clang.h"
+#include "front/confine.h"
 #include "front/front.h"
 #include "front/lexer.h"
 
@@ -45,6 +46,8 @@ typedef struct {
 typedef struct {
   FrontOptions options; // with the defaults filled in
   CXIndex index;
+  Confinement *confinement; // NULL unless confined
+  const char *overlay;      // likewise
   Sources *sources;
   GArray *errors;
   GArray *fixits;
@@ -71,8 +74,8 @@ typedef struct {
 // ---- parse.c ------------------------------------------------------------------------------------
 
 // Borrows its arguments, of which `errors` may not be NULL.
-Program *parse_program(const FrontOptions *options, CXIndex index, Sources *sources, GArray *errors,
-                       GArray *fixits);
+Program *parse_program(const FrontOptions *options, CXIndex index, Confinement *confinement,
+                       Sources *sources, GArray *errors, GArray *fixits);
 // Appends an error and returns it, for notes.
 Diag *parse_report(Parse *parse, const Diag *diag);
 // Likewise unless the parse has already failed. Returns NULL, for the caller to return.

@@ -108,8 +108,9 @@ static bool screen_header(Screening *screening, const char *folder, const char *
   Parse *parse = screening->parse;
   g_autofree char *path =
       g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+  const char *real = parse->confinement ? confinement_find(parse->confinement, path) : path;
   struct stat status;
-  if (stat(path, &status) || S_ISDIR(status.st_mode))
+  if (!real || stat(real, &status) || S_ISDIR(status.st_mode))
     return false;
   if (!S_ISREG(status.st_mode))
     return !parse_fail(parse, DIAG_FILE, blame, "cannot include %s: it is not a regular file",

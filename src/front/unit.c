@@ -21,6 +21,8 @@ static const char *const fixed_arguments[] = {
     "-fmacro-prefix-map=./=",
     "-fno-spell-checking",
     "-ferror-limit=200", // some of them we forgive
+    "-Xclang",
+    "-disable-pragma-debug-crash",
     "-D__builtin_unreachable=__builtin_abort",
     "-D__builtin_trap=__builtin_abort",
 };
@@ -29,6 +31,10 @@ static GPtrArray *make_arguments(Parse *parse) {
   GPtrArray *arguments = g_ptr_array_new();
   for (size_t index = 0; index < G_N_ELEMENTS(fixed_arguments); index++)
     g_ptr_array_add(arguments, (char *)fixed_arguments[index]);
+  if (parse->overlay) {
+    g_ptr_array_add(arguments, "-ivfsoverlay");
+    g_ptr_array_add(arguments, (char *)parse->overlay);
+  }
   const FrontOptions *options = &parse->options;
   g_ptr_array_add(arguments,
                   arena_printf(parse->scratch, "-fbracket-depth=%u", options->most_nesting));
