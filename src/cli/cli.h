@@ -28,19 +28,21 @@ typedef enum {
   TAKES_PROGRAM = 1 << 1, // FILE.c..., -I, -D, --file and the limits
   TAKES_TESTS = 1 << 2,
   TAKES_COMPARISON = 1 << 3,
-  TAKES_INPUT = 1 << 4, // one run's
-  TAKES_RUN = 1 << 5,
-  TAKES_FIX = 1 << 6,
-  TAKES_MOMENT = 1 << 7, // --at and --visit
+  TAKES_INPUT = 1 << 4,  // one run's
+  TAKES_MOMENT = 1 << 5, // --at and --visit
+  // Each of the rest is one command's own.
+  TAKES_RUN = 1 << 6,
+  TAKES_FIX = 1 << 7,
   TAKES_TRACE = 1 << 8,
   TAKES_WHY = 1 << 9,
-  TAKES_LOCATE = 1 << 12,
-  TAKES_MEND = 1 << 20, // `darn input`, whose program may also be a command after `--`
-  TAKES_OPEN = 1 << 28,
-  TAKES_LAWS = 1 << 24,
-  TAKES_INVARIANTS = 1 << 16,
+  TAKES_LOCATE = 1 << 10,
+  TAKES_OPEN = 1 << 11,
+  TAKES_MEND = 1 << 12, // `darn input`, whose program may also be a command after `--`
+  TAKES_INVARIANTS = 1 << 13,
+  TAKES_LAWS = 1 << 14,
 } Takes;
 
+// Each has a row in options.c, which says who offers it.
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DTRACE, FORMAT_HTML } Format;
 
 typedef enum { EMIT_FACTS, EMIT_ASSERT, EMIT_DOT } Emit;
@@ -156,9 +158,26 @@ typedef struct {
   const char *summary;
 } Command;
 
+// Ends with one that has no name.
+extern const Command cli_commands[];
+
 // `words` are those after the command's name. Even on failure, `format` is set if it can be told.
 bool options_parse(Arena *out, const Command *command, char **words, Options *options, Diag *diag);
-const char *options_help(Arena *out, const Command *command);
+// The one of `names`, which end with NULL, that a mistyped `word` was meant to be; or NULL.
+const char *options_nearest(const char *word, const char *const *names);
+
+typedef struct {
+  const char *name;
+  const char *placeholder; // NULL for a flag; for a choice, its values with bars between
+  const char *description; // with the default
+  char letter;
+  bool is_choice;
+  bool may_repeat;
+  bool is_shared; // by all commands that read a program
+} OptionHelp;
+
+// Ends with one that has no name.
+const OptionHelp *options_list(Arena *out, const Command *command);
 
 typedef struct Watchdog Watchdog;
 

@@ -1,56 +1,66 @@
-#include "cli/cli.h"
+#include "cli/help.h"
 
 #include <unistd.h>
 
 #define AS_ROW(name, takes, refusal, summary) {#name, name##_command, takes, refusal, summary},
-static const Command commands[] = {CLI_COMMANDS(AS_ROW)};
+const Command cli_commands[] = {CLI_COMMANDS(AS_ROW){0}};
 
-static void print_overview(Cli *cli, int stream) {
-  Report report = cli_report(cli, stream);
-  report_print(&report, STYLE_PLAIN,
-               "darn is a debugger for C that answers back.\n\n"
-               "Usage: darn COMMAND FILE.c... [options]\n\nCommands:\n");
-  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    report_print(&report, STYLE_PLAIN, "  %-12s%s\n", commands[i].name, commands[i].summary);
-  report_print(&report, STYLE_PLAIN,
-               "\n`darn COMMAND --help` lists a command's options, and `darn --version` gives the "
-               "version.\n");
-  cli_print(cli, stream, &report);
-}
+#define AS_NAME(name, takes, refusal, summary) #name,
+static const char *const first_words[] = {CLI_COMMANDS(AS_NAME) "--help", "--version", "--generate",
+                                          NULL};
 
 static bool find_command(Cli *cli, const char *name, Diag *diag) {
+  for (const Command *command = cli_commands; command->name; command++) {
+    if (g_str_equal(command->name, name)) {
+      cli->command = command;
+      return true;
+    }
+  }
   diag_fail(diag, DIAG_USAGE, (Span){0}, "there is no command `%s`", name);
+  const char *meant = options_nearest(name, first_words);
   if (g_str_has_suffix(name, ".c"))
     diag_help(diag, "the command comes first, as in `darn run %s`", name);
+  else if (meant)
+    diag_help(diag, "did you mean `darn %s`?", meant);
   else
     diag_help(diag, "`darn --help` lists the commands");
-  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-    size_t distance = bytes_distance(bytes_of(name), bytes_of(commands[i].name));
-    if (distance == 0)
-      cli->command = &commands[i];
-    else if (distance == 1)
-      diag_help(diag, "did you mean `darn %s`?", commands[i].name);
-  }
-  return cli->command != NULL;
+  return false;
 }
 
-static int print_text(Cli *cli, const char *text) {
-  cli_write(cli, STDOUT_FILENO, bytes_of(text));
+static int print_help(Cli *cli, int stream) {
+  Report report = cli_report(cli, stream);
+  if (cli->command)
+    help_command(&report, cli->command);
+  else
+    help_overview(&report);
+  cli_print(cli, stream, &report);
+  return stream == STDOUT_FILENO ? STATUS_ANSWERED : STATUS_BAD_INPUT;
+}
+
+static int generate(Cli *cli, const char *name) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (!help_generate(text, name)) {
+    cli_fail(cli, DIAG_USAGE, "--generate takes %s", HELP_GENERATED);
+    return cli_refuse(cli);
+  }
+  cli_write(cli, STDOUT_FILENO, (Bytes){text->str, text->len});
   return STATUS_ANSWERED;
 }
 
 static int dispatch(Cli *cli, char **words) {
-  if (!words[0]) {
-    print_overview(cli, STDERR_FILENO);
-    return STATUS_BAD_INPUT;
-  }
-  if (g_str_equal(words[0], "--version"))
-    return print_text(cli, "darn " DARN_VERSION "\n");
-  bool wants_help = g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[0]);
-  if (wants_help && !words[1]) {
-    print_overview(cli, STDOUT_FILENO);
+  if (!words[0])
+    return print_help(cli, STDERR_FILENO);
+  if (g_str_equal(words[0], "--version")) {
+    cli_write(cli, STDOUT_FILENO, bytes_of("darn " DARN_VERSION "\n"));
     return STATUS_ANSWERED;
   }
+  if (g_str_equal(words[0], "--generate"))
+    return generate(cli, words[1]);
+  if (g_str_has_prefix(words[0], "--generate="))
+    return generate(cli, strchr(words[0], '=') + 1);
+  bool wants_help = g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[0]);
+  if (wants_help && !words[1])
+    return print_help(cli, STDOUT_FILENO);
   Diag diag;
   if (!find_command(cli, words[wants_help], &diag)) {
     Diag ignored; // the parse is only to learn the format
@@ -58,7 +68,7 @@ static int dispatch(Cli *cli, char **words) {
   } else if (wants_help ||
              options_parse(cli->arena, cli->command, words + 1, &cli->options, &diag)) {
     if (wants_help || cli->options.help)
-      return print_text(cli, options_help(cli->arena, cli->command));
+      return print_help(cli, STDOUT_FILENO);
     cli->watchdog = watchdog_new(cli);
     return cli->command->perform(cli);
   }

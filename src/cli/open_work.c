@@ -5,9 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define AS_ROW(name, takes, refusal, summary) {#name, name##_command, takes, refusal, summary},
-static const Command commands[] = {CLI_COMMANDS(AS_ROW)};
-
 // The page may use only these. None of the options names a file, writes one or starts a program.
 static const char *const offered_commands[] = {"run",    "test",       "trace", "why",   "fix",
                                                "locate", "invariants", "laws",  "input", NULL};
@@ -40,9 +37,9 @@ Sources *open_sources(const Cli *cli, const json_t *request, const char *field) 
 }
 
 static const Command *find_command(const char *name) {
-  for (size_t index = 0; index < G_N_ELEMENTS(commands); index++)
-    if (g_str_equal(commands[index].name, name) && g_strv_contains(offered_commands, name))
-      return &commands[index];
+  for (const Command *command = cli_commands; command->name; command++)
+    if (g_str_equal(command->name, name) && g_strv_contains(offered_commands, name))
+      return command;
   return NULL;
 }
 

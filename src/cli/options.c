@@ -1,4 +1,4 @@
-// The table of options, from which come the parser and --help.
+// The table of options, from which come the parser, --help, the manual page and the completions.
 #include "cli/cli.h"
 
 #include <inttypes.h>
@@ -10,6 +10,7 @@ typedef enum {
   VALUE_TEXT,   // const char *
   VALUE_LIST,   // const char *const *; the option may be repeated
   VALUE_CHOICE, // an enum; `placeholder` lists its names in order
+  VALUE_FORMAT, // a Format that the command offers
   VALUE_REAL,   // double
   VALUE_COUNT,  // uint64_t
   VALUE_SIZE,   // uint64_t, which may end in K, M or G
@@ -57,8 +58,6 @@ static const Option table[] = {
      RANGE(1, 3)},
     {OPTION(FIX, "patches", COUNT, patches, "N", "Show up to N patches"), RANGE(1, 100)},
     {OPTION(FIX, "apply", NONE, apply, NULL, "Write the first patch to the source")},
-    {OPTION(TRACE, "format", CHOICE, format, "text|json|dtrace|html",
-            "The form of the answer; dtrace is Daikon's, and html a page to share")},
     {OPTION(TRACE, "step", COUNT, step, "N", "Show the whole state just before step N"),
      RANGE(1, 1e18)},
     {OPTION(TRACE, "watch", LIST, watches, "EXPRESSION", "Show only the changes of this")},
@@ -141,7 +140,7 @@ static const Option table[] = {
      RANGE(1, GIGABYTE)},
     {OPTION(PROGRAM, "max-nesting", COUNT, most_nesting, "N", "Limit how deeply the code nests"),
      RANGE(1, 4000)},
-    {OPTION(SHARED, "format", CHOICE, format, "text|json", "The form of the answer")},
+    {OPTION(SHARED, "format", FORMAT, format, NULL, "The form of the answer")},
     {OPTION(SHARED, "timeout", REAL, timeout, "SECONDS", "Limit the time, but for waits for input"),
      RANGE(0.001, 1e9)},
     {OPTION(SHARED, "jobs", COUNT, jobs, "N", "Search on N threads (default: one for each core)"),
@@ -150,6 +149,47 @@ static const Option table[] = {
     {OPTION(SHARED, "help", NONE, help, NULL, "Show this help"), .letter = 'h'},
 };
 enum { OPTION_COUNT = G_N_ELEMENTS(table) };
+
+static const struct {
+  const char *name;
+  const char *commands; // that offer it, or NULL for all
+} formats[] = {
+    [FORMAT_TEXT] = {"text", NULL},
+    [FORMAT_JSON] = {"json", NULL},
+    [FORMAT_DTRACE] = {"dtrace", "trace"},
+    [FORMAT_HTML] = {"html", "trace"},
+};
+
+static bool offers(const Command *command, Format format) {
+  if (!formats[format].commands)
+    return true;
+  g_auto(GStrv) names = g_strsplit(formats[format].commands, " ", 0);
+  return g_strv_contains((const char *const *)names, command->name);
+}
+
+static bool find_format(const Command *command, const char *name, Format *found) {
+  for (Format format = 0; format < G_N_ELEMENTS(formats); format++) {
+    if (offers(command, format) && !g_strcmp0(name, formats[format].name)) {
+      *found = format;
+      return true;
+    }
+  }
+  return false;
+}
+
+static const char *placeholder_of(Arena *out, const Command *command, const Option *option) {
+  if (option->kind != VALUE_FORMAT)
+    return option->placeholder;
+  const char *names = formats[FORMAT_TEXT].name;
+  for (Format format = FORMAT_TEXT + 1; format < G_N_ELEMENTS(formats); format++)
+    if (offers(command, format))
+      names = arena_printf(out, "%s|%s", names, formats[format].name);
+  return names;
+}
+
+static bool is_taken(const Option *option, const Command *command) {
+  return option->group & (command->takes | TAKES_SHARED);
+}
 
 static Options default_options(const Command *command) {
   Limits limits = VM_DEFAULT_LIMITS;
@@ -172,6 +212,24 @@ static Options default_options(const Command *command) {
                    .semantic_weight = 1,
                    .hint = 3,
                    .patches = 1};
+}
+
+const char *options_nearest(const char *word, const char *const *names) {
+  g_autofree char *lower = g_ascii_strdown(word, -1);
+  const size_t shortest_prefix = 3;
+  const char *nearest = NULL;
+  size_t least = 1 + MIN(2, strlen(word) / 3);
+  for (; *names; names++) {
+    size_t distance = bytes_distance(bytes_of(lower), bytes_of(*names));
+    // The start of a name, as in --ref, serves where nothing is nearer.
+    if (strlen(word) >= shortest_prefix && g_str_has_prefix(*names, lower) && !nearest)
+      nearest = *names;
+    if (distance < least) {
+      least = distance;
+      nearest = *names;
+    }
+  }
+  return nearest;
 }
 
 // ---- Values -------------------------------------------------------------------------------------
@@ -217,6 +275,15 @@ static bool set_number(Arena *out, const Option *option, const char *text, void 
   return true;
 }
 
+static bool refuse_choice(const Option *option, const char *choices, const char *text, Diag *diag) {
+  diag_fail(diag, DIAG_USAGE, (Span){0}, "--%s takes %s, not `%s`", option->name, choices, text);
+  g_auto(GStrv) names = g_strsplit(choices, "|", 0);
+  const char *meant = options_nearest(text, (const char *const *)names);
+  if (meant)
+    diag_help(diag, "did you mean --%s %s?", option->name, meant);
+  return false;
+}
+
 static bool set_choice(const Option *option, const char *text, unsigned *field, Diag *diag) {
   g_auto(GStrv) names = g_strsplit(option->placeholder, "|", 0);
   for (unsigned i = 0; names[i]; i++) {
@@ -225,8 +292,7 @@ static bool set_choice(const Option *option, const char *text, unsigned *field, 
       return true;
     }
   }
-  return diag_fail(diag, DIAG_USAGE, (Span){0}, "--%s takes %s, not `%s`", option->name,
-                   option->placeholder, text);
+  return refuse_choice(option, option->placeholder, text, diag);
 }
 
 static const char *const *copy_list(Arena *out, char **list) {
@@ -243,8 +309,8 @@ typedef struct {
   char **values;
 } Given;
 
-static bool set_option(Arena *out, const Option *option, const Given *given, Options *options,
-                       Diag *diag) {
+static bool set_option(Arena *out, const Command *command, const Option *option, const Given *given,
+                       Options *options, Diag *diag) {
   void *field = (char *)options + option->offset;
   if (given->is_set)
     *(bool *)field = true;
@@ -260,6 +326,9 @@ static bool set_option(Arena *out, const Option *option, const Given *given, Opt
     return true;
   case VALUE_CHOICE:
     return set_choice(option, last, field, diag);
+  case VALUE_FORMAT:
+    return find_format(command, last, field) ||
+           refuse_choice(option, placeholder_of(out, command, option), last, diag);
   default:
     return set_number(out, option, last, field, diag);
   }
@@ -270,9 +339,10 @@ static bool set_option(Arena *out, const Option *option, const Given *given, Opt
 static const char *describe(Arena *out, const Command *command, const Option *option) {
   Options defaults = default_options(command);
   const void *field = (const char *)&defaults + option->offset;
-  if (option->kind == VALUE_CHOICE)
-    return arena_printf(out, "%s (default: %.*s)", option->description,
-                        (int)strcspn(option->placeholder, "|"), option->placeholder);
+  const char *choices = placeholder_of(out, command, option);
+  if (option->kind == VALUE_CHOICE || option->kind == VALUE_FORMAT)
+    return arena_printf(out, "%s (default: %.*s)", option->description, (int)strcspn(choices, "|"),
+                        choices);
   double number = 0;
   if (option->kind == VALUE_REAL)
     number = *(const double *)field;
@@ -284,16 +354,25 @@ static const char *describe(Arena *out, const Command *command, const Option *op
                       spell_number(out, option->kind, number));
 }
 
-static bool is_taken(const Option *option, const Command *command) {
-  // A command's own option takes the place of a shared one of the same name.
-  for (size_t i = 0; option->group == TAKES_SHARED && i < OPTION_COUNT; i++)
-    if ((table[i].group & command->takes & ~TAKES_SHARED) &&
-        g_str_equal(table[i].name, option->name))
-      return false;
-  return option->group & (command->takes | TAKES_SHARED);
+const OptionHelp *options_list(Arena *out, const Command *command) {
+  OptionHelp *list = ARENA_ARRAY(out, OptionHelp, OPTION_COUNT + 1);
+  OptionHelp *next = list;
+  for (const Option *option = table; option < table + OPTION_COUNT; option++)
+    if (is_taken(option, command))
+      *next++ =
+          (OptionHelp){.name = option->name,
+                       .letter = option->letter,
+                       .placeholder = placeholder_of(out, command, option),
+                       .description = describe(out, command, option),
+                       .is_choice = option->kind == VALUE_CHOICE || option->kind == VALUE_FORMAT,
+                       .may_repeat = option->kind == VALUE_LIST,
+                       .is_shared = option->group & (TAKES_SHARED | TAKES_PROGRAM)};
+  return list;
 }
 
-static GOptionContext *context_new(Arena *out, const Command *command, Given *given) {
+// ---- Parsing ------------------------------------------------------------------------------------
+
+static GOptionContext *context_new(const Command *command, Given *given) {
   GOptionEntry entries[OPTION_COUNT + 1] = {0};
   GOptionEntry *entry = entries;
   for (size_t i = 0; i < OPTION_COUNT; i++) {
@@ -305,9 +384,7 @@ static GOptionContext *context_new(Arena *out, const Command *command, Given *gi
     *entry++ = (GOptionEntry){.long_name = option->name,
                               .short_name = option->letter,
                               .arg = is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
-                              .arg_data = is_flag ? (void *)&given[i].is_set : &given[i].values,
-                              .description = describe(out, command, option),
-                              .arg_description = option->placeholder};
+                              .arg_data = is_flag ? (void *)&given[i].is_set : &given[i].values};
   }
   GOptionContext *context = g_option_context_new(NULL);
   g_option_context_set_help_enabled(context, false);
@@ -316,43 +393,44 @@ static GOptionContext *context_new(Arena *out, const Command *command, Given *gi
   return context;
 }
 
-const char *options_help(Arena *out, const Command *command) {
-  Given given[OPTION_COUNT] = {0};
-  g_autoptr(GOptionContext) context = context_new(out, command, given);
-  g_autofree char *help = g_option_context_get_help(context, true, NULL);
-  const char *rows = g_strchomp(help);
-  rows = strstr(rows, "\n\n") + 2; // past GOption's own line of usage
-  return arena_printf(out, "Usage: darn %s%s [options]%s\n\n%s.\n\n%s\n", command->name,
-                      command->takes & TAKES_PROGRAM ? " FILE.c..." : "",
-                      command->takes & TAKES_INPUT ? " [-- ARGUMENTS]"
-                      : command->takes & TAKES_MEND
-                          ? " [-- ARGUMENTS]\n       darn input [options] -- COMMAND..."
-                          : "",
-                      command->summary, rows);
+static bool has_option(const Command *command, const char *name) {
+  for (const Option *option = table; option < table + OPTION_COUNT; option++)
+    if (is_taken(option, command) && g_str_equal(option->name, name))
+      return true;
+  return false;
 }
 
-// ---- Parsing ------------------------------------------------------------------------------------
+static const char *nearest_option(const Command *command, const char *name) {
+  const char *names[OPTION_COUNT + 1] = {0};
+  const char **next = names;
+  for (const Option *option = table; option < table + OPTION_COUNT; option++)
+    if (is_taken(option, command))
+      *next++ = option->name;
+  return options_nearest(name, names);
+}
 
 static bool refuse_option(const Command *command, const char *word, Diag *diag) {
   size_t dashes = strspn(word, "-");
-  Bytes name = {word + dashes, strcspn(word + dashes, "=")};
-  diag_fail(diag, DIAG_USAGE, (Span){0}, "`darn %s` has no option %.*s", command->name,
-            (int)(dashes + name.size), word);
-  diag_help(diag, "`darn %s --help` lists its options", command->name);
+  g_autofree char *name = g_strndup(word + dashes, strcspn(word + dashes, "="));
+  diag_fail(diag, DIAG_USAGE, (Span){0}, "`darn %s` has no option %.*s%s", command->name,
+            (int)dashes, word, name);
+  const Command *other = cli_commands;
+  while (other->name && !has_option(other, name))
+    other++;
   // With one dash it is more likely a compiler's option than a slip.
-  size_t best = dashes == 1 ? 1 : MIN(3, name.size / 2);
-  for (size_t i = 0; i < OPTION_COUNT; i++) {
-    size_t distance = bytes_distance(name, bytes_of(table[i].name));
-    if (is_taken(&table[i], command) && distance < best) {
-      best = distance;
-      diag_help(diag, "did you mean --%s?", table[i].name);
-    }
-  }
+  const char *meant =
+      dashes > 1 || has_option(command, name) ? nearest_option(command, name) : NULL;
+  if (meant)
+    diag_help(diag, "did you mean --%s?", meant);
+  else if (dashes > 1 && other->name)
+    diag_help(diag, "`darn %s` has that option", other->name);
+  else
+    diag_help(diag, "`darn %s --help` lists its options", command->name);
   return false;
 }
 
 // The words up to `--`, as GOption wants them: it does not know a compiler's `-DNAME` and `-Idir`.
-static char **own_words(Arena *out, char **words, Options *options) {
+static char **own_words(Arena *out, const Command *command, char **words, Options *options) {
   g_autoptr(GStrvBuilder) own = g_strv_builder_new();
   g_strv_builder_add(own, "darn");
   for (; *words && !g_str_equal(*words, "--"); words++) {
@@ -362,9 +440,10 @@ static char **own_words(Arena *out, char **words, Options *options) {
     else
       g_strv_builder_add(own, word);
     // So that even a command line that does not parse is refused in the format it asks for.
-    if (g_str_equal(word, "--format=json") ||
-        (g_str_equal(word, "--format") && !g_strcmp0(words[1], "json")))
-      options->format = FORMAT_JSON;
+    if (g_str_has_prefix(word, "--format="))
+      find_format(command, strchr(word, '=') + 1, &options->format);
+    else if (g_str_equal(word, "--format"))
+      find_format(command, words[1], &options->format);
   }
   if (*words)
     options->arguments = copy_list(out, words + 1);
@@ -390,9 +469,9 @@ static bool check_operands(const Command *command, const Options *options, Diag 
 
 bool options_parse(Arena *out, const Command *command, char **words, Options *options, Diag *diag) {
   *options = default_options(command);
-  g_auto(GStrv) own = own_words(out, words, options);
+  g_auto(GStrv) own = own_words(out, command, words, options);
   Given given[OPTION_COUNT] = {0};
-  g_autoptr(GOptionContext) context = context_new(out, command, given);
+  g_autoptr(GOptionContext) context = context_new(command, given);
   g_autoptr(GError) error = NULL;
   if (!g_option_context_parse_strv(context, &own, &error)) {
     error->message[0] = g_ascii_tolower(error->message[0]);
@@ -400,7 +479,7 @@ bool options_parse(Arena *out, const Command *command, char **words, Options *op
   }
   bool is_valid = true;
   for (size_t i = 0; i < OPTION_COUNT; i++) {
-    is_valid = is_valid && set_option(out, &table[i], &given[i], options, diag);
+    is_valid = is_valid && set_option(out, command, &table[i], &given[i], options, diag);
     g_strfreev(given[i].values);
   }
   if (!options->jobs)

@@ -1,11 +1,19 @@
 # says: did you mean --leaks?
 darn rnu prog.c
+darn invariant prog.c
+darn --verison
+darn --generate csh
 darn prog.c
 darn run
 darn test
 darn run prog.c --leak
 darn test prog.c --keep-going
 darn run prog.c -Wall
+darn run prog.c -leaks
+darn fix prog.c --ref right.c
+darn locate prog.c --method spectum
+darn run prog.c --format JSON
+darn run prog.c --format html
 darn run prog.c --timeout
 darn run prog.c --timeout soon
 darn run prog.c --timeout=nan
