@@ -1,4 +1,4 @@
-"""The figures of docs/laws.md: speed on large tables, and errors against the number of rows."""
+"""Measures `darn laws`: speed on large tables, and errors against the number of rows."""
 
 from __future__ import annotations
 

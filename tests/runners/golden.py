@@ -22,11 +22,12 @@ darn() {
   return "$status"
 }
 """
+# What follows the group is masked.
 MASKS = [
-    (r"\(\d+\.\d+ s\)", "(_ s)"),
-    (r'("(?:seconds|cost|candidates)": )[\d.e-]+', r"\1_"),
-    (r'("distance": \d+,\s+"score": )[\d.e-]+', r"\1_"),
-    (r"(Distance: syntactic |  Cost )\d+\.\d", r"\1_"),
+    r"(\()\d+\.\d+(?= s\))",
+    r'("(?:seconds|cost|candidates)": )[\d.e-]+',
+    r'("distance": \d+,\s+"score": )[\d.e-]+',
+    r"(Distance: syntactic |  Cost )\d+\.\d",
 ]
 CRASH = r"\[status (129|13[1-9]|14\d)\]|Sanitizer|: runtime error: |-CRITICAL \*\*"
 STRING = r'"(?:[^"\\]|\\.)*"'
@@ -53,6 +54,12 @@ def write_inline_tests(source: str, folder: Path) -> None:
             (folder / f"tests/{number}.{suffix}").write_bytes(ast.literal_eval("b" + literal))
 
 
+def masked(text: str, mask: str = "_") -> str:
+    for pattern in MASKS:
+        text = re.sub(pattern, rf"\g<1>{mask}", text)
+    return text
+
+
 def transcript_of(darn: Path, case: Path, source: str) -> str:
     with common.scratch_copy(case) as folder:
         (folder / case.name).write_bytes(common.to_bytes(source))
@@ -65,9 +72,7 @@ def transcript_of(darn: Path, case: Path, source: str) -> str:
         ).stdout.replace(str(folder), "$PWD")
     if re.search(CRASH, text):
         raise Failure(f"darn crashed:\n{text}")
-    for pattern, replacement in MASKS:
-        text = re.sub(pattern, replacement, text)
-    return text
+    return masked(text)
 
 
 def check_markers(case: Path, source: str, transcript: str) -> None:
