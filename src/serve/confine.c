@@ -1,4 +1,4 @@
-// An edit can name any file in an `#include` or an `#embed`, so the kernel keeps a fork from them.
+// The parser hides other files from an edit. This is a second fence, should a fork itself go wrong.
 #include "serve/serve.h"
 
 #include <fcntl.h>

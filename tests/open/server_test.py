@@ -1,7 +1,6 @@
 """What the server of `darn open` refuses, and what it leaves alone."""
 
 import base64
-import ctypes
 import http.client
 import json
 import os
@@ -13,7 +12,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 DARN = os.path.abspath(os.environ["DARN"])
-LANDLOCK_CREATE_RULESET = 444
 SOURCE = "int main(void) {\n  int x = 1;\n  x++;\n  return x;\n}\n"
 
 
@@ -89,11 +87,8 @@ class ServerTest(unittest.TestCase):
 
     def test_an_edit_cannot_show_another_file(self):
         (self.folder / "other.txt").write_text("hidden_word\n")
-        sources = ['#include "other.txt"\n' + SOURCE]
-        if ctypes.CDLL(None).syscall(LANDLOCK_CREATE_RULESET, 0, 0, 1) > 0:
-            sources.append('char text[] = {\n#embed "other.txt"\n};\n' + SOURCE)
-        for source in sources:
-            answer = self.post("run", source)
+        for start in ['#include "other.txt"\n', 'char text[] = {\n#embed "other.txt"\n};\n']:
+            answer = self.post("run", start + SOURCE)
             self.assertEqual(answer["status"], "error")
             self.assertNotIn("hidden_word", json.dumps(answer))
 
