@@ -3,7 +3,10 @@
 // Edits are generated a band of cost at a time, so the cheap ones are tried before the rest exist.
 // An edit that brings the goals closer makes a new version, whose cheap edits then compete with the
 // original's dearer ones; that is how patches of several edits are found. Once a patch passes, the
-// search goes on only through edits that could rival it. Every budget but the deadline counts work
+// search goes on only through edits that could rival it.
+//
+// In a round, the versions that are nearly next in line each take a turn, so that the threads share
+// their parsing and generating as well as their trials. Every budget but the deadline counts work
 // and not time, so the answer does not depend on the machine or the number of threads.
 #include "fix/search.h"
 
@@ -12,140 +15,29 @@
 static const float bands[] = {-100, 3.5F, 5.5F, 6.75F, 8, 9, 10, 11, 12, 13, 14, 16};
 
 enum {
-  BATCH = 512,
-  MOST_CHILDREN = 16,
+  LEAST_BATCH = 512,
+  MOST_BATCH = 8192,
+  MOST_TURNS = 16,
   MOST_OPEN = 48,
   FREE_OPENINGS = 24,
-  MOST_VERSIONS = 4000,
-  MOST_SOLUTIONS = 120,
   RIVAL_WORK = 30000000, // after the first solution
+  WIDENING_WORK = 20000000, // after each such amount, rounds and batches grow
 };
 
-static const double rival_margin = 1.5;
-static const double most_cost = 36;
-
-// ---- Keeping what trials found ------------------------------------------------------------------
-
-static FixEdit record_of(const Version *version, const Edit *edit) {
-  return (FixEdit){edit->kind, edit->cost, original_place(version->fix.patch, edit->place), NULL};
-}
-
-static bool extend(Search *search, const Version *version, const Trial *trial, Fix *fix) {
-  g_autoptr(Arena) scratch = arena_new();
-  Patch patch;
-  if (!edit_spell(scratch, version->build.program, trial->edit, &patch))
-    return false;
-  *fix = version->fix;
-  fix->edits[fix->edit_count++] = record_of(version, trial->edit);
-  fix->patch = patch_compose(search->out, search->original.sources, fix->patch, patch);
-  fix->cost += trial->edit->cost;
-  fix->passed_count = trial->passed_count;
-  return true;
-}
-
-static double promise_of(const Search *search, const Version *version, const Trial *trial) {
-  const double cost_weight = 0.45;
-  const double distance_weight = 6;
-  double cost = version->fix.cost + trial->edit->cost - search->root->fix.cost;
-  return cost_weight * cost + distance_weight * (trial->distance / search->root->distance - 1) +
-         (trial->kind == TRIAL_DIFFERENT ? 0.1 * cost : 0);
-}
-
+// One version's part in a round: its next band of edits.
 typedef struct {
-  const Trial *trial;
-  double promise;
-} Child;
+  Version *version;
+  float ceiling;
+  bool was_open;
+  uint64_t opening_work;
+  uint64_t work;
+  Arena *arena;
+  Trial *next; // to try
+  Trial *end;
+  GPtrArray *promising; // of the Trials
+} Turn;
 
-static int most_promising_first(const void *left, const void *right) {
-  double difference = ((const Child *)left)->promise - ((const Child *)right)->promise;
-  return (difference > 0) - (difference < 0);
-}
-
-static void adopt_children(Search *search, const Version *version, GArray *children) {
-  g_array_sort(children, most_promising_first);
-  uint32_t adopted = 0;
-  for (guint index = 0;
-       index < children->len && adopted < MOST_CHILDREN && search->versions->len < MOST_VERSIONS;
-       index++) {
-    Child child = g_array_index(children, Child, index);
-    // Edits that behave alike on the goals may differ in what they let a second edit do.
-    void *behaviour = GUINT_TO_POINTER(child.trial->hash);
-    unsigned seen = GPOINTER_TO_UINT(g_hash_table_lookup(search->behaviours, behaviour));
-    Version made = {.hash = child.trial->hash,
-                    .promise = child.promise + 0.8 * log(1 + adopted) + 1.5 * seen};
-    if (seen > 2 || !extend(search, version, child.trial, &made.fix))
-      continue;
-    g_hash_table_insert(search->behaviours, behaviour, GUINT_TO_POINTER(seen + 1));
-    g_ptr_array_add(search->versions, arena_copy(search->out, &made, sizeof made));
-    adopted++;
-  }
-}
-
-static void add_lead(Search *search, FixLead lead) {
-  const Sources *sources = search->original.sources;
-  uint32_t line = sources_position(sources, lead.edit.place).line;
-  for (guint index = 0; index < search->leads->len; index++) {
-    FixLead *known = &g_array_index(search->leads, FixLead, index);
-    if (known->edit.kind != lead.edit.kind || known->edit.place.file != lead.edit.place.file ||
-        sources_position(sources, known->edit.place).line != line)
-      continue;
-    if (lead.progress > known->progress ||
-        (lead.progress == known->progress && lead.cost < known->cost))
-      *known = lead;
-    return;
-  }
-  g_array_append_val(search->leads, lead);
-}
-
-static bool is_known(const Search *search, const Fix *fix) {
-  for (guint index = 0; index < search->solutions->len; index++)
-    if (g_str_equal(g_array_index(search->solutions, Solution, index).fix.id, fix->id))
-      return true;
-  return false;
-}
-
-static void keep_solution(Search *search, Version *version, const Trial *trial) {
-  Solution solution = {0};
-  Fix *fix = &solution.fix;
-  Build build;
-  if (!extend(search, version, trial, fix) || steer_rejects(search, fix) || is_known(search, fix))
-    return;
-  for (uint32_t index = 0; index < fix->edit_count; index++)
-    add_lead(search, (FixLead){fix->edits[index], fix->cost, fix->edit_count, 1});
-  search->workers->work = 0;
-  if (search->solutions->len < MOST_SOLUTIONS &&
-      build_edit(search->workers, &version->build, trial->edit, &build)) {
-    rank_solution(search, version, trial->edit, &build, &solution);
-    build_close(&build);
-    g_array_append_val(search->solutions, solution);
-  }
-  search->work += search->workers->work;
-}
-
-static void keep_trial(Search *search, Version *version, const Trial *trial, GArray *children) {
-  const Fix *partial = &search->best_partial;
-  double cost = version->fix.cost + trial->edit->cost;
-  Fix fix;
-  if (trial->kind == TRIAL_PASSED) {
-    keep_solution(search, version, trial);
-    return;
-  }
-  if (trial->kind == TRIAL_CLOSER)
-    add_lead(search,
-             (FixLead){record_of(version, trial->edit), cost, version->fix.edit_count + 1,
-                       MAX(MIN(version->distance, search->root->distance) - trial->distance, 0) /
-                           search->root->distance});
-  // A partial patch is worth showing only if it mends more than its cost would buy by chance.
-  double gain = (double)trial->passed_count - partial->passed_count;
-  if (trial->kind == TRIAL_CLOSER && trial->passed_count > search->root->fix.passed_count &&
-      cost < partial->cost + 5 * gain && extend(search, version, trial, &fix) &&
-      !steer_rejects(search, &fix))
-    search->best_partial = fix;
-  Child child = {trial, promise_of(search, version, trial)};
-  if (trial->kind != TRIAL_REFUTED && version->fix.edit_count + 1 < FIX_MOST_EDITS &&
-      cost < most_cost)
-    g_array_append_val(children, child);
-}
+static const double rival_margin = 1.5;
 
 // ---- Choosing what to try -----------------------------------------------------------------------
 
@@ -159,7 +51,7 @@ static double cost_limit(Search *search) {
   uint32_t wanted = search->request->patches;
   uint32_t count = search->solutions->len;
   if (!count)
-    return most_cost;
+    return MOST_COST;
   g_array_sort(search->solutions, solution_order);
   const Fix *last = &g_array_index(search->solutions, Solution, MIN(wanted, count) - 1).fix;
   double doubt = CLAMP(last->score - last->cost, 0, 3);
@@ -177,29 +69,64 @@ static bool is_finished(Search *search) {
 }
 
 // Work is shared out in proportion to how likely each version is to lead somewhere (Levin search).
-static Version *choose_version(Search *search) {
+// Lowers `bound` to the rank of the one that it returns.
+static Version *choose_version(Search *search, double *bound) {
   const double cheapest_edit = 2;
   double limit = cost_limit(search);
   Version *best = NULL;
-  double least = INFINITY;
   // Lucky edits are many, and each takes a parse, so past the first few they get a fifth of the
   // work.
   uint64_t opening = search->opened_count * search->opening_work;
   bool is_thrifty = search->opened_count > FREE_OPENINGS && 5 * opening > search->work;
   for (guint index = 0; index < search->versions->len; index++) {
     Version *version = search->versions->pdata[index];
-    if (version->band + 1 >= G_N_ELEMENTS(bands) ||
+    if (version->is_chosen || version->band + 1 >= G_N_ELEMENTS(bands) ||
         version->fix.cost + MAX(bands[version->band], cheapest_edit) >= limit)
       continue;
     double rank = version->promise + log((double)(version->work + search->opening_work)) +
                   (is_thrifty && !version->build.code ? 6 : 0);
-    if (rank < least) {
-      least = rank;
+    if (rank < *bound) {
+      *bound = rank;
       best = version;
     }
   }
   return best;
 }
+
+// A wide round suits the threads and a narrow one learns sooner, so they widen as the search ages.
+static uint64_t width(const Search *search) {
+  return 1 + (search->work - search->starting_work) / WIDENING_WORK;
+}
+
+static void turn_free(void *data) {
+  Turn *turn = data;
+  turn->version->is_chosen = false;
+  g_ptr_array_unref(turn->promising);
+  arena_free(turn->arena);
+}
+
+static void choose_turns(Search *search, GPtrArray *turns) {
+  const double leeway = 1;
+  double most_rank = INFINITY;
+  while (turns->len < MIN(width(search), MOST_TURNS)) {
+    double rank = most_rank;
+    Version *version = choose_version(search, &rank);
+    if (!version)
+      return;
+    most_rank = MIN(most_rank, rank + leeway);
+    Turn turn = {
+        .version = version,
+        .ceiling = (float)MIN(bands[version->band + 1], cost_limit(search) - version->fix.cost),
+        .was_open = version->build.code,
+        .arena = arena_new(),
+        .promising = g_ptr_array_new()};
+    version->is_chosen = true;
+    search->opened_count += !turn.was_open;
+    g_ptr_array_add(turns, arena_copy(turn.arena, &turn, sizeof turn));
+  }
+}
+
+// ---- Preparing a turn, on any thread ------------------------------------------------------------
 
 static int cheapest_edit_first(const void *left, const void *right) {
   float difference = (*(const Edit *const *)left)->cost - (*(const Edit *const *)right)->cost;
@@ -207,7 +134,7 @@ static int cheapest_edit_first(const void *left, const void *right) {
 }
 
 // Trials for the edits, each family's side by side, in the order of their cheapest members.
-static Trial *line_up(Arena *out, GPtrArray *edits) {
+static void line_up(Turn *turn, GPtrArray *edits) {
   g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
   g_ptr_array_sort(edits, cheapest_edit_first);
@@ -216,52 +143,32 @@ static Trial *line_up(Arena *out, GPtrArray *edits) {
     if (family)
       g_hash_table_insert(sizes, family, (char *)g_hash_table_lookup(sizes, family) + 1);
   }
-  Trial *trials = ARENA_ARRAY(out, Trial, edits->len);
-  Trial *unused = trials;
+  turn->next = turn->end = ARENA_ARRAY(turn->arena, Trial, edits->len);
   for (guint index = 0; index < edits->len; index++) {
     void *family = GUINT_TO_POINTER(((const Edit *)edits->pdata[index])->family);
     Trial *last = family ? g_hash_table_lookup(places, family) : NULL;
-    Trial *trial = last ? (last->next = last + 1) : unused;
-    unused += last ? 0 : family ? GPOINTER_TO_SIZE(g_hash_table_lookup(sizes, family)) : 1;
+    Trial *trial = last ? (last->next = last + 1) : turn->end;
+    turn->end += last ? 0 : family ? GPOINTER_TO_SIZE(g_hash_table_lookup(sizes, family)) : 1;
     trial->edit = edits->pdata[index];
+    trial->version = turn->version;
     if (family)
       g_hash_table_insert(places, family, trial);
   }
-  return trials;
 }
 
-// Returns the first trial that is left.
-static Trial *try_batch(Search *search, Version *version, Trial *trials, const Trial *end,
-                        GArray *children) {
-  double limit = cost_limit(search) - version->fix.cost;
-  Trial *families[BATCH];
-  uint32_t count = 0;
-  Trial *next = trials;
-  for (; next < end && count < BATCH && next - trials < 4 * BATCH && next->edit->cost <= limit;
-       next++)
-    for (families[count++] = next; next->next;)
-      next++;
-  trial_run_all(search, version, families, count);
-  bool was_run = false;
-  for (Trial *trial = trials, **family = families; trial < next; trial++) {
-    if (family < families + count && trial == *family)
-      was_run = (*family++)->work > 0;
-    search->work += trial->work;
-    search->candidates += was_run;
-    keep_trial(search, version, trial, children);
+static void prepare(Worker *worker, void *item) {
+  Turn *turn = item;
+  Search *search = worker->search;
+  Version *version = turn->version;
+  bool fails = turn->was_open ||
+               (version_open(worker, version) && version_failed_count(search, version));
+  turn->opening_work = worker->work;
+  if (!fails) {
+    version->band = G_N_ELEMENTS(bands);
+    return;
   }
-  if (search->request->progress)
-    search->request->progress(search->request->context, search->candidates);
-  return count ? next : NULL;
-}
-
-static void try_band(Search *search, Version *version) {
-  g_autoptr(Arena) arena = arena_new();
-  g_autoptr(GPtrArray) edits = g_ptr_array_new();
-  g_autoptr(GArray) children = g_array_new(false, false, sizeof(Child));
-  float ceiling = (float)MIN(bands[version->band + 1], cost_limit(search) - version->fix.cost);
-  search->workers->work = 0;
-  version_study(search, version, ceiling);
+  worker->work = 0;
+  version_study(worker, version, turn->ceiling);
   EditRequest wanted = {.program = version->build.program,
                         .site_costs = version->site_costs,
                         .evidence = &version->evidence,
@@ -269,34 +176,81 @@ static void try_band(Search *search, Version *version) {
                         .fillings = version->fillings,
                         .donor = &search->donor,
                         .floor = bands[version->band++],
-                        .ceiling = ceiling,
+                        .ceiling = turn->ceiling,
                         .deadline = &search->deadline};
-  edit_generate(arena, &wanted, edits);
-  search->work +=
-      search->workers->work + 100 * (uint64_t)(edits->len + version->build.program->node_count);
+  g_autoptr(GPtrArray) edits = g_ptr_array_new();
+  edit_generate(turn->arena, &wanted, edits);
+  turn->work = worker->work + 100 * (uint64_t)(edits->len + version->build.program->node_count);
   guint kept = 0;
   for (guint index = 0; index < edits->len; index++)
     if (steer_allows(search, version, edits->pdata[index]))
       edits->pdata[kept++] = edits->pdata[index];
   g_ptr_array_set_size(edits, (gint)kept);
-  Trial *trials = line_up(arena, edits);
-  for (Trial *next = trials; next && next < trials + kept && !is_finished(search);)
-    next = try_batch(search, version, next, trials + kept, children);
-  adopt_children(search, version, children);
+  line_up(turn, edits);
 }
 
-static bool ensure_open(Search *search, Version *version, GQueue *open) {
-  if (version->build.code)
-    return true;
-  if (open->length == MOST_OPEN)
+// ---- A round ------------------------------------------------------------------------------------
+
+// Adds the turn's next families, and returns the trial after their last.
+static Trial *fill_batch(Search *search, const Turn *turn, GPtrArray *families) {
+  double limit = cost_limit(search) - turn->version->fix.cost;
+  uint64_t most = MIN(LEAST_BATCH * width(search), MOST_BATCH);
+  Trial *next = turn->next;
+  for (; next < turn->end && families->len < most && (uint64_t)(next - turn->next) < 4 * most &&
+         next->edit->cost <= limit;
+       next++)
+    for (g_ptr_array_add(families, next); next->next;)
+      next++;
+  return next;
+}
+
+// False once there was nothing left to try.
+static bool try_batch(Search *search, const GPtrArray *turns) {
+  const uint32_t least_share = 8;
+  g_autoptr(GPtrArray) families = g_ptr_array_new();
+  Trial *ends[MOST_TURNS];
+  for (guint index = 0; index < turns->len; index++)
+    ends[index] = fill_batch(search, turns->pdata[index], families);
+  crew_share(search, families, least_share, trial_run);
+  bool was_run = false;
+  for (guint index = 0, family = 0; index < turns->len; index++) {
+    for (Turn *turn = turns->pdata[index]; turn->next < ends[index]; turn->next++) {
+      uint64_t work = search->work;
+      if (family < families->len && turn->next == families->pdata[family]) {
+        was_run = turn->next->work > 0;
+        family++;
+      }
+      search->work += turn->next->work;
+      search->candidates += was_run;
+      if (harvest_trial(search, turn->next))
+        g_ptr_array_add(turn->promising, turn->next);
+      turn->version->work += search->work - work;
+    }
+  }
+  if (search->request->progress)
+    search->request->progress(search->request->context, search->candidates);
+  return families->len > 0;
+}
+
+// `open` holds the versions that are, but for the root, oldest first. False if none is left to try.
+static bool play_round(Search *search, GQueue *open) {
+  g_autoptr(GPtrArray) turns = g_ptr_array_new_with_free_func(turn_free);
+  choose_turns(search, turns);
+  crew_share(search, turns, 1, prepare);
+  for (guint index = 0; index < turns->len; index++) {
+    Turn *turn = turns->pdata[index];
+    search->work += turn->opening_work + turn->work;
+    turn->version->work += turn->work;
+    if (!turn->was_open && turn->version->build.code)
+      g_queue_push_tail(open, turn->version);
+  }
+  while (!is_finished(search) && try_batch(search, turns))
+    continue;
+  for (guint index = 0; index < turns->len; index++)
+    harvest_versions(search, ((Turn *)turns->pdata[index])->promising);
+  while (open->length > MOST_OPEN)
     version_close(g_queue_pop_head(open));
-  search->workers->work = 0;
-  search->opened_count++;
-  bool is_open = version_open(search, version);
-  search->work += search->workers->work;
-  if (is_open)
-    g_queue_push_tail(open, version);
-  return is_open && version_failed_count(search, version);
+  return turns->len > 0;
 }
 
 void explore(Search *search) {
@@ -305,20 +259,14 @@ void explore(Search *search) {
   search->versions = versions;
   search->behaviours = behaviours;
   GQueue open = G_QUEUE_INIT;
+  search->starting_work = search->work;
   search->solved_work = 0;
   g_ptr_array_add(versions, search->root);
   Version twin = {.fix = search->root->fix, .promise = 2.5, .takes_other_target = true};
   if (version_failed_count(search, search->root) > 1)
     g_ptr_array_add(versions, arena_copy(search->out, &twin, sizeof twin));
-  for (Version *version; !is_finished(search) && (version = choose_version(search));) {
-    if (!ensure_open(search, version, &open)) {
-      version->band = G_N_ELEMENTS(bands);
-      continue;
-    }
-    uint64_t work = search->work;
-    try_band(search, version);
-    version->work += search->work - work;
-  }
+  while (!is_finished(search) && play_round(search, &open))
+    continue;
   while (open.length)
     version_close(g_queue_pop_head(&open));
 }

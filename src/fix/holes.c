@@ -48,26 +48,26 @@ static void shift_value(void *context, const Node *probe, Value *value) {
   shifting->count++;
 }
 
-static Outcome run_shifted(Search *search, const Version *version, const Node *site,
+static Outcome run_shifted(Worker *worker, const Version *version, const Node *site,
                            Shifting *shifting) {
-  shifting->vm = search->workers->vm;
+  shifting->vm = worker->vm;
   shifting->count = 0;
-  return version_probe(search, version, site,
+  return version_probe(worker, version, site,
                        &(Observer){.context = shifting, .probe = shift_value});
 }
 
 // Leaves the answer in `shifting`.
-static bool solve_shift(Search *search, const Version *version, const Node *site,
+static bool solve_shift(Worker *worker, const Version *version, const Node *site,
                         Shifting *shifting) {
   bool is_whole = scalar_is_integer(site->type->scalar);
   double last_shift = shifting->shift = 0;
-  double last_gap = run_shifted(search, version, site, shifting).gap;
+  double last_gap = run_shifted(worker, version, site, shifting).gap;
   shifting->shift = 1;
   for (int round = 0; round < MOST_ROUNDS && isfinite(last_gap) && fabs(shifting->shift) < 0x1p40;
        round++) {
-    Outcome outcome = run_shifted(search, version, site, shifting);
+    Outcome outcome = run_shifted(worker, version, site, shifting);
     if (outcome.passed ||
-        (outcome.matched > version->first.matched && search->goals[version->target].wish))
+        (outcome.matched > version->first.matched && worker->search->goals[version->target].wish))
       return true;
     double shift = shifting->shift;
     if (outcome.gap == last_gap || isnan(outcome.gap)) {
@@ -85,7 +85,7 @@ static bool solve_shift(Search *search, const Version *version, const Node *site
 }
 
 // A comparison changes only where its constant crosses a value of the other side.
-static void fill_threshold(Search *search, const Version *version, const Node *site,
+static void fill_threshold(Worker *worker, const Version *version, const Node *site,
                            GArray *fillings) {
   const Node *parent = tree_parent(version->build.program, site);
   if (site->kind != NODE_INTEGER || parent->kind != NODE_BINARY ||
@@ -94,7 +94,7 @@ static void fill_threshold(Search *search, const Version *version, const Node *s
   const Node *other = parent->children[parent->children[0] == site];
   Shifting shifting = {.from = UINT64_MAX};
   if (scalar_is_integer(other->type->scalar))
-    run_shifted(search, version, other, &shifting);
+    run_shifted(worker, version, other, &shifting);
   for (uint64_t index = 0; index < MIN(shifting.count, MOST_SEEN); index++) {
     double seen = (double)shifting.rows[index].total;
     const double places[] = {seen - 1,
@@ -111,7 +111,7 @@ static void fill_threshold(Search *search, const Version *version, const Node *s
   }
 }
 
-static void fill_sums(Search *search, const Version *version, const Node *site, Shifting *shifting,
+static void fill_sums(Worker *worker, const Version *version, const Node *site, Shifting *shifting,
                       GArray *fillings) {
   g_autoptr(GPtrArray) variables = g_ptr_array_new();
   if (!node_contains(version->build.program->initializer->body, site->id))
@@ -121,13 +121,13 @@ static void fill_sums(Search *search, const Version *version, const Node *site, 
       g_ptr_array_remove_index(variables, index);
   g_ptr_array_set_size(variables, (gint)MIN(variables->len, LINEAR_MOST_TERMS - 1));
   shifting->variables = variables;
-  run_shifted(search, version, site, shifting);
+  run_shifted(worker, version, site, shifting);
   shifting->variables = NULL;
   LinearProblem problem = {shifting->rows, (uint32_t)MIN(shifting->count, LINEAR_MOST_ROWS),
                            variables->len + 1, shifting->is_unknown};
   LinearSum sums[LINEAR_MOST_SUMS];
-  uint32_t count = logic_fit_sums(&search->fitter, &problem, &search->deadline, sums);
-  search->workers->work += BRIEF_STEPS;
+  uint32_t count = logic_fit_sums(&worker->fitter, &problem, &worker->search->deadline, sums);
+  worker->work += BRIEF_STEPS;
   for (uint32_t index = 0; index < count; index++) {
     Filling filling = {
         .site = site, .own = sums[index].factors[0], .constant = (double)sums[index].constant};
@@ -161,29 +161,29 @@ static int likeliest_first(const void *left, const void *right, void *costs) {
 }
 
 // The site may have been wrong every time, or only the last.
-static bool fill_site(Search *search, const Version *version, const Node *site, bool with_sums,
+static bool fill_site(Worker *worker, const Version *version, const Node *site, bool with_sums,
                       GArray *fillings) {
   Shifting shifting = {0};
-  bool is_solved = solve_shift(search, version, site, &shifting);
+  bool is_solved = solve_shift(worker, version, site, &shifting);
   Filling filling = {.site = site, .own = 1, .constant = shifting.shift};
   if (!with_sums) {
     if (is_solved)
       g_array_append_val(fillings, filling);
-    fill_threshold(search, version, site, fillings);
+    fill_threshold(worker, version, site, fillings);
     return false;
   }
   if (is_solved)
-    fill_sums(search, version, site, &shifting, fillings);
+    fill_sums(worker, version, site, &shifting, fillings);
   shifting.shift = 0;
-  run_shifted(search, version, site, &shifting);
+  run_shifted(worker, version, site, &shifting);
   shifting.from = shifting.count - 1;
-  if (shifting.count < 2 || !solve_shift(search, version, site, &shifting))
+  if (shifting.count < 2 || !solve_shift(worker, version, site, &shifting))
     return is_solved;
-  fill_sums(search, version, site, &shifting, fillings);
+  fill_sums(worker, version, site, &shifting, fillings);
   return true;
 }
 
-void holes_fill(Search *search, Version *version, bool with_sums) {
+void holes_fill(Worker *worker, Version *version, bool with_sums) {
   const Program *program = version->build.program;
   g_autoptr(GPtrArray) sites = g_ptr_array_new();
   g_autoptr(GArray) fillings = g_array_new(false, false, sizeof(Filling));
@@ -197,9 +197,11 @@ void holes_fill(Search *search, Version *version, bool with_sums) {
   g_ptr_array_sort_with_data(sites, likeliest_first, version->site_costs);
   uint32_t summed = 0;
   for (guint index = 0; index < MIN(sites->len, MOST_SITES) && summed < MOST_SUMS &&
-                        !deadline_passed(&search->deadline);
+                        !deadline_passed(&worker->search->deadline);
        index++)
-    summed += fill_site(search, version, sites->pdata[index], with_sums, fillings);
+    summed += fill_site(worker, version, sites->pdata[index], with_sums, fillings);
+  // What Z3 answers depends on what it was asked before, and so would on the threads.
+  g_clear_pointer(&worker->fitter, logic_fitter_free);
   version->filling_count = fillings->len;
   version->fillings = arena_copy(version->arena, fillings->data, fillings->len * sizeof(Filling));
 }

@@ -8,32 +8,6 @@ enum { MOST_ROUNDS = 4, REFUTATIONS = 4, MOST_ADDED_GOALS = MOST_ROUNDS * REFUTA
 
 // ---- Setting out --------------------------------------------------------------------------------
 
-static bool start_workers(Search *search, uint32_t most_goals, Diag *diag) {
-  search->workers = ARENA_ARRAY(search->out, Worker, search->request->jobs);
-  for (; search->worker_count < search->request->jobs; search->worker_count++) {
-    Worker worker = {.search = search, .vm = vm_new(&search->request->limits, diag)};
-    if (!worker.vm)
-      break;
-    worker.scratch = arena_new();
-    worker.output = g_string_new(NULL);
-    worker.order = ARENA_ARRAY(search->out, uint32_t, most_goals);
-    for (uint32_t goal = 0; goal < most_goals; goal++)
-      worker.order[goal] = goal;
-    search->workers[search->worker_count] = worker;
-  }
-  return search->worker_count > 0;
-}
-
-static void stop_workers(Search *search) {
-  for (uint32_t index = 0; index < search->worker_count; index++) {
-    Worker *worker = &search->workers[index];
-    vm_free(worker->vm);
-    g_clear_pointer(&worker->front, front_free);
-    arena_free(worker->scratch);
-    g_string_free(worker->output, true);
-  }
-}
-
 // Where the original has the values at another visit, the user must mean this very one.
 static bool add_wish(Search *search, const Manipulation *manipulation, WishReport *about,
                      Diag *diag) {
@@ -86,7 +60,7 @@ static uint32_t open_root(Search *search) {
   version_close(search->root);
   *search->root = (Version){.fix = search->request->start};
   search->workers->work = 0;
-  version_open(search, search->root);
+  version_open(search->workers, search->root);
   search->opening_work = MIN(search->workers->work, BRIEF_STEPS) + parse_work(search);
   uint32_t failed_count = version_failed_count(search, search->root);
   for (uint32_t goal = 0; goal < search->goal_count; goal++)
@@ -319,13 +293,12 @@ const FixResult *fix_search(Arena *out, const FixRequest *request, Diag *diag) {
       .leads = leads,
       .lines = lines};
   deadline_start(&search.deadline, 0.97 * MIN(deadline_remaining(deadline), 1e9), deadline);
-  bool is_ready = start_workers(&search, most_goals, diag) && set_goals(&search, result, diag);
+  bool is_ready = crew_start(&search, most_goals, diag) && set_goals(&search, result, diag);
   if (is_ready)
     answer(&search, result);
   if (request->compile_error) // its places would be in the mended text
     result->story = NULL;
   version_close(search.root);
-  logic_fitter_free(search.fitter);
-  stop_workers(&search);
+  crew_stop(&search);
   return is_ready ? result : NULL;
 }

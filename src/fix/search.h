@@ -5,6 +5,7 @@
 #include "fix/wish.h"
 #include "logic/linear.h"
 
+enum { MOST_SOLUTIONS = 120, MOST_COST = 36 };
 enum { BRIEF_STEPS = 2000000, NEARBY_COUNT = 48, NEARBY_STEPS = 400000, MOST_CHECKPOINTS = 12 };
 
 // Something that a patch must satisfy: a test, or one half of a manipulation.
@@ -54,6 +55,7 @@ typedef struct {
   bool takes_other_target; // than the quickest, in case no small edit can mend that
   uint64_t work;           // spent on it so far
   uint32_t band;           // of the next edits to try
+  bool is_chosen;          // for the round in progress
   // The rest is set while it is open.
   Arena *arena;
   Build build;
@@ -76,6 +78,7 @@ typedef enum { TRIAL_REFUTED, TRIAL_DIFFERENT, TRIAL_CLOSER, TRIAL_PASSED } Tria
 
 typedef struct Trial {
   const Edit *edit;
+  Version *version;
   struct Trial *next; // of its family, whose first member stands for all of it
   TrialKind kind;
   float distance;
@@ -108,6 +111,7 @@ typedef struct {
   Arena *scratch;
   GString *output;
   Watcher watcher;
+  LinearFitter *fitter; // while holes are being filled
   uint32_t *order; // of the goals; the last to refute a candidate comes first
   uint64_t work;   // in steps, with a charge for each run and parse
 } Worker;
@@ -126,7 +130,6 @@ struct Search {
   Behaviour usual;        // the original's
   bool ignores_reference; // it passes none of the tests
   Donor donor;
-  LinearFitter *fitter;     // made on first use
   const Story *stuck_story; // of the first test that ran long, if it never ended
   GArray *leads;
   GHashTable *lines; // on which edits were tried
@@ -141,6 +144,7 @@ struct Search {
   GPtrArray *versions;
   GHashTable *behaviours; // of the versions
   Fix best_partial;
+  uint64_t starting_work;
   uint64_t solved_work; // when the first solution was found
 };
 
@@ -164,30 +168,42 @@ bool build_edit(Worker *worker, const Build *base, const Edit *edit, Build *buil
 void build_close(Build *build);
 uint32_t hash_mix(uint32_t hash, uint64_t more);
 
-// ---- trial.c ------------------------------------------------------------------------------------
+// ---- crew.c and trial.c -------------------------------------------------------------------------
 
-// Runs families of edits in parallel. What comes of each does not depend on the number of threads.
-void trial_run_all(Search *search, const Version *version, Trial *const *families, uint32_t count);
+// Fails only if no worker can be made.
+bool crew_start(Search *search, uint32_t most_goals, Diag *diag);
+void crew_stop(Search *search);
+// Calls `job` on each item, with the worker's `work` at 0, until the deadline. A thread is started
+// for each `least_share` items, as far as there are workers.
+void crew_share(Search *search, const GPtrArray *items, uint32_t least_share,
+                void (*job)(Worker *worker, void *item));
+// A job: runs the family that this Trial heads. What comes of it does not depend on the worker.
+void trial_run(Worker *worker, void *first);
 
 // ---- version.c, study.c and holes.c -------------------------------------------------------------
 
 // Runs every goal, and gathers what edits are generated from. False if it does not compile.
-bool version_open(Search *search, Version *version);
+bool version_open(Worker *worker, Version *version);
 void version_close(Version *version);
 uint32_t version_failed_count(const Search *search, const Version *version);
 // Does the groundwork that pays once edits of this cost are to be tried.
-void version_study(Search *search, Version *version, float ceiling);
+void version_study(Worker *worker, Version *version, float ceiling);
 // The latest checkpoint before the edit could first matter, or NULL.
 const Checkpoint *version_checkpoint(const Version *version, const Edit *edit);
 // Runs the target with `change` applied to each value of the site.
-Outcome version_probe(Search *search, const Version *version, const Node *site,
+Outcome version_probe(Worker *worker, const Version *version, const Node *site,
                       const Observer *change);
-void holes_fill(Search *search, Version *version, bool with_sums);
+void holes_fill(Worker *worker, Version *version, bool with_sums);
 
-// ---- explore.c and steer.c ----------------------------------------------------------------------
+// ---- explore.c, harvest.c and steer.c -----------------------------------------------------------
 
 // Searches from the root, which is open and fails, adding to `solutions`.
 void explore(Search *search);
+// Keeps what a trial found: a solution, a lead, the best partial patch. Returns whether the edit
+// makes a version worth editing further.
+bool harvest_trial(Search *search, const Trial *trial);
+// Makes versions of the most promising among such Trials, which are all of one version.
+void harvest_versions(Search *search, GPtrArray *trials);
 int solution_order(const void *left, const void *right);
 // Where a place in the patched sources was in the original.
 Span original_place(Patch patch, Span place);

@@ -34,10 +34,9 @@ static uint64_t next_novelty(const Version *version, uint64_t steps) {
   return next < version->first.steps ? next : 0;
 }
 
-static void take_checkpoints(Search *search, Version *version) {
+static void take_checkpoints(Worker *worker, Version *version) {
   const uint64_t least_gap = 400;
   const size_t most_memory = 8 << 20;
-  Worker *worker = search->workers;
   uint64_t gap = MAX(least_gap, version->first.steps / MOST_CHECKPOINTS);
   const Checkpoint *last = NULL;
   for (uint64_t steps = 0; version->checkpoint_count < MOST_CHECKPOINTS &&
@@ -55,9 +54,8 @@ static void take_checkpoints(Search *search, Version *version) {
 
 // ---- Sites where no value would help ------------------------------------------------------------
 
-Outcome version_probe(Search *search, const Version *version, const Node *site,
+Outcome version_probe(Worker *worker, const Version *version, const Node *site,
                       const Observer *change) {
-  Worker *worker = search->workers;
   Build build;
   g_autoptr(Arena) scratch = arena_new();
   const Edit *edit = edit_probe(scratch, site);
@@ -76,9 +74,9 @@ static void withhold(void *context, const Node *probe, Value *value) {
 
 // The machine stops at any use of an uninitialised value. So if the run goes just as before with
 // the site's value withheld, nothing up to the failure depends on that value.
-static void rule_out_sites(Search *search, Version *version) {
+static void rule_out_sites(Worker *worker, Version *version) {
   const Program *program = version->build.program;
-  for (NodeId id = 1; id < program->node_count && !deadline_passed(&search->deadline); id++) {
+  for (NodeId id = 1; id < program->node_count && !deadline_passed(&worker->search->deadline); id++) {
     const Node *node = program->nodes[id];
     const Node *parent = tree_parent(program, node);
     bool is_stored = parent && (parent->kind == NODE_DECLARE || parent->kind == NODE_RETURN ||
@@ -86,22 +84,22 @@ static void rule_out_sites(Search *search, Version *version) {
     if (!is_stored || !node->type->scalar || !isfinite(version->site_costs[id]) ||
         node_has_effects(node))
       continue;
-    Outcome outcome = version_probe(search, version, node, &(Observer){.probe = withhold});
+    Outcome outcome = version_probe(worker, version, node, &(Observer){.probe = withhold});
     for (NodeId part = id;
          !outcome.faulted && outcome.hash == version->first.hash && part <= node->last; part++)
       version->site_costs[part] = INFINITY;
   }
 }
 
-void version_study(Search *search, Version *version, float ceiling) {
+void version_study(Worker *worker, Version *version, float ceiling) {
   static const float thresholds[] = {5, 6.5F, 7.5F, 9.5F};
   for (; version->study < G_N_ELEMENTS(thresholds) && ceiling > thresholds[version->study];
        version->study++) {
     if (version->study == 0)
-      take_checkpoints(search, version);
+      take_checkpoints(worker, version);
     else if (version->study == 1 && !version->first.faulted)
-      rule_out_sites(search, version);
+      rule_out_sites(worker, version);
     else if (version->study > 1 && !version->first.faulted)
-      holes_fill(search, version, version->study == 3);
+      holes_fill(worker, version, version->study == 3);
   }
 }

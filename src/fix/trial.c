@@ -167,45 +167,8 @@ static void try_family(Worker *worker, const Version *version, Trial *first) {
   try_each(worker, version, comparing.parted[MOST_COMPARISONS]);
 }
 
-// ---- Threads ------------------------------------------------------------------------------------
-
-typedef struct {
-  const Version *version;
-  Trial *const *families;
-  uint32_t count;
-  atomic_uint next;
-} Batch;
-
-typedef struct {
-  Batch *batch;
-  Worker *worker;
-} Share;
-
-static void *work_through(void *context) {
-  const Share *share = context;
-  Batch *batch = share->batch;
-  Worker *worker = share->worker;
-  for (uint32_t index; (index = atomic_fetch_add(&batch->next, 1)) < batch->count &&
-                       !deadline_passed(&worker->search->deadline);) {
-    worker->work = 0;
-    try_family(worker, batch->version, batch->families[index]);
-    batch->families[index]->work = worker->work;
-  }
-  return NULL;
-}
-
-void trial_run_all(Search *search, const Version *version, Trial *const *families, uint32_t count) {
-  const uint32_t least_share = 16;
-  Batch batch = {version, families, count, 0};
-  uint32_t threads = MIN(search->worker_count, 1 + count / least_share);
-  g_autofree Share *shares = g_new(Share, threads);
-  g_autofree GThread **started = g_new0(GThread *, threads);
-  for (uint32_t index = 1; index < threads; index++) {
-    shares[index] = (Share){&batch, &search->workers[index]};
-    started[index] = g_thread_try_new("fix", work_through, &shares[index], NULL);
-  }
-  work_through(&(Share){&batch, search->workers});
-  for (uint32_t index = 1; index < threads; index++)
-    if (started[index])
-      g_thread_join(started[index]);
+void trial_run(Worker *worker, void *first) {
+  Trial *trial = first;
+  try_family(worker, trial->version, trial);
+  trial->work = worker->work;
 }

@@ -15,19 +15,21 @@ uint32_t version_failed_count(const Search *search, const Version *version) {
   return count;
 }
 
-static bool finishes(Search *search, const Code *code, const Test *test) {
+static bool finishes(Worker *worker, const Code *code, const Test *test) {
+  Search *search = worker->search;
   Judging judging = search->request->judging;
   Deadline deadline;
   deadline_start(&deadline, deadline_remaining(&search->deadline) * 0.7, &search->deadline);
   judging.setup.deadline = &deadline;
-  const Story *story = suite_tell(search->out, search->workers->vm, code, test, &judging);
+  const Story *story = suite_tell(search->out, worker->vm, code, test, &judging);
   if (story->fault && diag_class(story->fault->kind) == DIAG_CLASS_LIMIT)
     search->stuck_story = story;
   return !search->stuck_story;
 }
 
 // Once one test has run to a limit, the others are not given as long.
-static void run_original(Search *search, Version *version) {
+static void run_original(Worker *worker, Version *version) {
+  Search *search = worker->search;
   uint64_t longest = 0;
   for (uint32_t index = 0; index < search->goal_count; index++) {
     const Goal *goal = &search->goals[index];
@@ -35,11 +37,11 @@ static void run_original(Search *search, Version *version) {
     uint64_t steps = search->stuck_story ? BRIEF_STEPS / 10 + 3 * longest : BRIEF_STEPS;
     if (goal->wish && goal->wish->was_reached)
       steps = 2 * goal->wish->moment.steps + BRIEF_STEPS / 10;
-    *outcome = run_goal(search->workers, &version->build, index,
+    *outcome = run_goal(worker, &version->build, index,
                         (Running){.steps = steps, .measures = true});
     if (outcome->is_stuck && !goal->wish && !search->stuck_story &&
-        finishes(search, version->build.code, &goal->test))
-      *outcome = run_goal(search->workers, &version->build, index, (Running){.measures = true});
+        finishes(worker, version->build.code, &goal->test))
+      *outcome = run_goal(worker, &version->build, index, (Running){.measures = true});
     if (!outcome->is_stuck)
       longest = MAX(longest, outcome->steps);
   }
@@ -110,18 +112,19 @@ static uint64_t steps_to_failure(const Outcome *outcome) {
   return outcome->is_stuck ? MIN(outcome->steps, BRIEF_STEPS / 20) : MAX(outcome->steps, 1);
 }
 
-static void find_coverage(Search *search, const Version *version, uint32_t goal, uint64_t *first) {
+static void find_coverage(Worker *worker, const Version *version, uint32_t goal, uint64_t *first) {
   const Program *program = version->build.program;
-  Covering covering = {search->workers->vm, first};
+  Covering covering = {worker->vm, first};
   Observer observer = {.context = &covering, .step = mark_step};
   memset(first, 0, program->node_count * sizeof *first);
-  run_goal(search->workers, &version->build, goal,
+  run_goal(worker, &version->build, goal,
            (Running){.until = steps_to_failure(&version->outcomes[goal]), .observer = &observer});
   spread(program, first);
 }
 
 // `darn locate`'s quick ranking, from the tests that do not take long.
-static void weigh_by_tests(Search *search, Version *version) {
+static void weigh_by_tests(Worker *worker, Version *version) {
+  Search *search = worker->search;
   const uint32_t most_tests = 120;
   const float weight = 0.8F;
   g_autoptr(Arena) scratch = arena_new();
@@ -135,7 +138,7 @@ static void weigh_by_tests(Search *search, Version *version) {
     if (index == version->target || goal->wish || goal->is_prefix || outcome->is_stuck ||
         outcome->steps > BRIEF_STEPS / 10)
       continue;
-    search->workers->work += 2000 + 4 * outcome->steps;
+    worker->work += 2000 + 4 * outcome->steps;
     passed[suite.count] = outcome->passed;
     tests[suite.count++] = goal->test;
   }
@@ -144,8 +147,8 @@ static void weigh_by_tests(Search *search, Version *version) {
   judging.setup.terse = true;
   judging.setup.steps =
       steps_to_failure(&version->first) + BRIEF_STEPS / 10 * !version->first.is_stuck;
-  search->workers->work += 60 * MIN(version->first.steps, BRIEF_STEPS / 40);
-  const float *suspicion = locate_suspicion(scratch, search->workers->vm, version->build.code,
+  worker->work += 60 * MIN(version->first.steps, BRIEF_STEPS / 40);
+  const float *suspicion = locate_suspicion(scratch, worker->vm, version->build.code,
                                             &suite, &judging, passed, 0);
   // The likeliest node is most often the print, so costs count from the best of the rest.
   for (NodeId id = 1; id < version->build.program->node_count; id++)
@@ -154,7 +157,8 @@ static void weigh_by_tests(Search *search, Version *version) {
 }
 
 // Outside the slice, an edit can help only by making a new dependence, as an insertion does.
-static void weigh_by_slice(Search *search, Version *version) {
+static void weigh_by_slice(Worker *worker, Version *version) {
+  Search *search = worker->search;
   const Goal *goal = &search->goals[version->target];
   const Program *program = version->build.program;
   RunSetup setup = search->request->judging.setup;
@@ -171,7 +175,7 @@ static void weigh_by_slice(Search *search, Version *version) {
   Diag ignored;
   const Slice *slice = version->first.is_stuck || goal->wish->sets_result
                            ? NULL
-                           : trace_slice(scratch, search->workers->vm, version->build.code, &setup,
+                           : trace_slice(scratch, worker->vm, version->build.code, &setup,
                                          &criterion, &ignored);
   for (NodeId id = 1; slice && id < program->node_count; id++) {
     uint32_t distance = slice->distances[id];
@@ -204,8 +208,7 @@ static bool gather_piece(void *context, const Output *output) {
   return gathering->printed < gathering->difference + 16 * reach;
 }
 
-static void gather_output(Search *search, Version *version) {
-  Worker *worker = search->workers;
+static void gather_output(Worker *worker, Version *version) {
   Evidence *evidence = &version->evidence;
   g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Output));
   g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
@@ -226,8 +229,8 @@ static void gather_output(Search *search, Version *version) {
   evidence->differs &= evidence->output_offset <= evidence->output.size;
 }
 
-static void gather_evidence(Search *search, Version *version) {
-  Worker *worker = search->workers;
+static void gather_evidence(Worker *worker, Version *version) {
+  Search *search = worker->search;
   const Goal *goal = &search->goals[version->target];
   const Outcome *outcome = &version->outcomes[version->target];
   Judging judging = search->request->judging;
@@ -246,42 +249,43 @@ static void gather_evidence(Search *search, Version *version) {
   if (verdict.kind == VERDICT_FAULTED)
     version->evidence.fault = arena_copy(version->arena, vm_fault(worker->vm), sizeof(Diag));
   if (verdict.differs)
-    gather_output(search, version);
+    gather_output(worker, version);
   version->first = goal->wish ? *outcome
                               : run_goal(worker, &version->build, version->target,
                                          (Running){.steps = judging.setup.steps});
 }
 
-bool version_open(Search *search, Version *version) {
+bool version_open(Worker *worker, Version *version) {
+  Search *search = worker->search;
   const Program *program = vm_code_program(search->request->code);
   if (version == search->root)
     version->build = (Build){NULL, (Sources *)program->sources, (Program *)program,
                              search->request->code, search->original.watches};
-  else if (!build_open(search->workers, &search->original, version->fix.patch, &version->build))
+  else if (!build_open(worker, &search->original, version->fix.patch, &version->build))
     return false;
   uint32_t node_count = version->build.program->node_count;
   version->arena = arena_new();
   version->outcomes = ARENA_ARRAY(version->arena, Outcome, search->goal_count);
   if (version == search->root)
-    run_original(search, version);
+    run_original(worker, version);
   for (uint32_t goal = 0; version != search->root && goal < search->goal_count; goal++) {
     Running running = {.steps = 3 * search->goals[goal].usual_steps + BRIEF_STEPS / 10,
                        .measures = true};
-    version->outcomes[goal] = run_goal(search->workers, &version->build, goal, running);
+    version->outcomes[goal] = run_goal(worker, &version->build, goal, running);
   }
   if (!version_failed_count(search, version))
     return true;
   choose_target(search, version);
   version->first_steps = ARENA_ARRAY(version->arena, uint64_t, node_count);
   version->site_costs = ARENA_ARRAY(version->arena, float, node_count);
-  gather_evidence(search, version);
-  find_coverage(search, version, version->target, version->first_steps);
+  gather_evidence(worker, version);
+  find_coverage(worker, version, version->target, version->first_steps);
   for (NodeId id = 0; id < node_count; id++)
     version->site_costs[id] = version->first_steps[id] ? 0 : INFINITY;
   if (search->goals[version->target].wish)
-    weigh_by_slice(search, version);
+    weigh_by_slice(worker, version);
   else
-    weigh_by_tests(search, version);
+    weigh_by_tests(worker, version);
   return true;
 }
 
