@@ -113,6 +113,7 @@ typedef struct {
   bool has_overlay; // else it can be tried only by parsing its text
   uint32_t count;
   const Change *changes;
+  const Retyping *retyping; // or NULL; the overlay is then on a copy of the program
   // Edits of one family, if that is not 0, differ only in `condition`, which lies under a probe.
   uint32_t family;
   const Node *condition;

@@ -66,6 +66,8 @@ void offer(Generator *generator, const Change *changes, uint32_t count) {
   Edit edit = {.kind = generator->kind,
                .cost = generator->cost,
                .site = generator->site,
+               .has_overlay = generator->retyping,
+               .retyping = generator->retyping,
                .family = generator->condition ? generator->family_count : 0,
                .condition = generator->condition};
   g_autoptr(GArray) all = NULL;
@@ -206,6 +208,7 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
   scope_survey(&generator);
   edit_output(&generator);
   edit_declarations(&generator);
+  edit_types(&generator);
   edit_macros(&generator);
   generator.needs_parse = false;
   edit_fillings(&generator);
@@ -223,7 +226,16 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
   }
 }
 
+static const Code *retyped_code(Arena *out, const Code *base, const Retyping *retyping) {
+  Diag ignored;
+  const Program *program = tree_retype(out, vm_code_program(base), retyping);
+  return program ? vm_compile(out, program, &ignored) : NULL;
+}
+
 const Code *edit_overlay(Arena *out, const Code *base, const Edit *edit) {
+  if (edit->retyping && !(base = retyped_code(out, base, edit->retyping)))
+    return NULL;
+  const Node *const *nodes = vm_code_program(base)->nodes;
   Substitution *substitutions = ARENA_ARRAY(out, Substitution, edit->count);
   uint32_t count = 0;
   for (uint32_t index = 0; index < edit->count; index++) {
@@ -236,7 +248,7 @@ const Code *edit_overlay(Arena *out, const Code *base, const Edit *edit) {
     else if (is_after || change->kind == CHANGE_INSERT_BEFORE)
       node = build_at(out, change->target, KIND(BLOCK), pair, 2);
     if (change->kind != CHANGE_TEXT)
-      substitutions[count++] = (Substitution){change->target, node};
+      substitutions[count++] = (Substitution){nodes[change->target->id], node};
   }
   return vm_compile_overlay(out, base, substitutions, count);
 }

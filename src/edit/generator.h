@@ -39,6 +39,7 @@ typedef struct {
   GHashTable *unread;    // variables that are set and never read
   uint32_t family_count;
   const Node *condition; // of the family that is being offered, or NULL
+  const Retyping *retyping; // of the edit that is being offered, or NULL
 } Generator;
 
 // ---- generate.c ---------------------------------------------------------------------------------
@@ -150,6 +151,28 @@ const Scope *scope_at_site(Generator *generator);
 bool scope_allows(const Scope *scope, const Node *node);
 #define TERM(terms, index) g_array_index(terms, Term, index)
 
+static inline Bytes token_text(const Program *program, uint32_t index) {
+  return index < program->token_count ? sources_text(program->sources, program->tokens[index].span)
+                                      : bytes_of("");
+}
+
+// ---- specifiers.c -------------------------------------------------------------------------------
+
+// The keywords of one arithmetic type, as they are written.
+typedef struct {
+  Span keywords;
+  Scalar scalar;
+  uint32_t count;
+  const Span *places; // as in a Retyping
+  bool is_in_tree;    // so are all that it gives its type to: no member, typedef or `sizeof`
+  bool is_prototype;  // it only repeats another, which has the same `function` and `position`
+  const Function *function; // in whose heading it is, or NULL
+  uint32_t position;        // there: 0 for the result, else the parameter's number
+} Specifier;
+
+// Appends a Specifier for each type that is written with keywords, but for those that `main` needs.
+void find_specifiers(Arena *out, const Program *program, GArray *specifiers);
+
 // ---- format.c -----------------------------------------------------------------------------------
 
 // One conversion of a printf or scanf format, by offsets into it.
@@ -211,6 +234,7 @@ void edit_separator(Generator *generator, const Output *piece);
 // And these look at the whole program.
 void edit_output(Generator *generator);
 void edit_declarations(Generator *generator);
+void edit_types(Generator *generator);
 void edit_macros(Generator *generator);
 void edit_fillings(Generator *generator);
 // Texts that the output lacks at its first difference, likeliest first; returns how many.

@@ -4,17 +4,17 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUN_WORK = 1500 };
+enum { RUN_WORK = 1500, RETYPING_WORK = 40 };
 
 uint64_t parse_work(const Search *search) {
   return 400000 + 1200 * (uint64_t)search->original.program->token_count;
 }
 
-static bool move_watches(const Search *search, const Build *base, Patch patch, Build *build) {
-  build->watches = ARENA_ARRAY(build->arena, Watch, search->goal_count);
+static bool move_watches(Arena *out, const Search *search, const Build *base, Patch patch, Build *build) {
+  build->watches = ARENA_ARRAY(out, Watch, search->goal_count);
   for (uint32_t goal = 0; goal < search->goal_count; goal++)
     if (search->goals[goal].wish &&
-        !watch_move(build->arena, search->goals[goal].wish, &base->watches[goal], patch,
+        !watch_move(out, search->goals[goal].wish, &base->watches[goal], patch,
                     build->program, &build->watches[goal]))
       return false;
   return true;
@@ -27,7 +27,7 @@ bool build_open(Worker *worker, const Build *base, Patch patch, Build *build) {
   worker->work += parse_work(worker->search);
   *build = (Build){.arena = arena_new(), .sources = patch_apply(base->sources, patch)};
   build->program = front_parse(worker->front, build->sources, NULL);
-  if (build->program && move_watches(worker->search, base, patch, build))
+  if (build->program && move_watches(build->arena, worker->search, base, patch, build))
     build->code = vm_compile(build->arena, build->program, &ignored);
   if (!build->code)
     build_close(build);
@@ -44,7 +44,11 @@ bool build_edit(Worker *worker, const Build *base, const Edit *edit, Build *buil
     return edit_spell(worker->scratch, base->program, edit, &patch) &&
            build_open(worker, base, patch, build);
   build->code = edit_overlay(worker->scratch, base->code, edit);
-  return build->code != NULL;
+  if (!edit->retyping)
+    return build->code != NULL;
+  worker->work += RETYPING_WORK * (uint64_t)base->program->node_count;
+  build->program = build->code ? (Program *)vm_code_program(build->code) : NULL;
+  return build->code && move_watches(worker->scratch, worker->search, base, (Patch){0}, build);
 }
 
 void build_close(Build *build) {

@@ -15,7 +15,7 @@ static uint64_t first_step(const Version *version, const Node *node) {
 }
 
 const Checkpoint *version_checkpoint(const Version *version, const Edit *edit) {
-  uint32_t count = edit->has_overlay ? version->checkpoint_count : 0;
+  uint32_t count = edit->has_overlay && !edit->retyping ? version->checkpoint_count : 0;
   for (uint32_t index = 0; count && index < edit->count; index++) {
     const Node *target = edit->changes[index].target;
     uint64_t first = target ? first_step(version, target) : UINT64_MAX;

@@ -380,4 +380,14 @@ typedef struct {
 const Node *tree_substitute(Arena *out, const Function *function, const Substitution *substitutions,
                             uint32_t count);
 
+// Another arithmetic type, under any pointers and arrays, for each of these.
+typedef struct {
+  Scalar to;
+  uint32_t count;
+  const Span *places; // a variable's name, a function's name for its result, or a whole cast
+} Retyping;
+
+// A copy with the same ids and spans, which borrows from `program`. NULL where it is ill-typed.
+const Program *tree_retype(Arena *out, const Program *program, const Retyping *retyping);
+
 #endif

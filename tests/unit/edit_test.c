@@ -92,10 +92,39 @@ static void test_forms_agree(void **state) {
   assert_true(counts[FORMS_AGREE] > counts[ONE_FORM_ONLY]);
 }
 
+static const char with_many_declarations[] = DECLARATIONS("\n") //
+    "typedef int count;\n"
+    "struct pair { int low; } pair = {2};\n"
+    "int third(int, float *scale);\n"
+    "int table[2][2] = {{1, 2}, {[1] = 7}}, last = 9;\n"
+    "int main(void) {\n"
+    "  int a, b;\n"
+    "  scanf(\"%d%d\", &a, &b);\n"
+    "  count n = 2;\n"
+    "  int row[n], sized[3];\n"
+    "  float scale = 0.1;\n"
+    "  int one[n];\n"
+    "  one[1] = third(a, &scale) / 2 + (int)(scale * 5);\n"
+    "  printf(\"%d %d %.9f %d\\n\", one[1], table[1][1] / pair.low + last, scale, (int)sizeof sized);\n"
+    "}\n"
+    "int third(int whole, float *scale) { static int calls = 3; return whole / calls++; }\n";
+
+static void test_retypings_agree(void **state) {
+  g_autoptr(Subject) subject = subject_new(*state);
+  g_autoptr(GPtrArray) edits = subject_edits(subject);
+  unsigned counts[ONE_FORM_ONLY + 1] = {0};
+  for (guint index = 0; index < edits->len; index++)
+    if (((const Edit *)edits->pdata[index])->retyping)
+      counts[compare_forms(subject, edits->pdata[index])]++;
+  assert_int_equal(counts[FORMS_DIFFER], 0);
+  assert_true(counts[FORMS_AGREE] > 20);
+}
+
 int main(void) {
 #define ON(source) \
   { "forms agree " #source, test_forms_agree, NULL, NULL, (void *)(source) }
   const struct CMUnitTest tests[] = {ON(with_macros), ON(with_bare_bodies), ON(with_comments),
-                                     ON(with_many_types)};
+                                     ON(with_many_types),
+ cmocka_unit_test_prestate(test_retypings_agree, (void *)with_many_declarations)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

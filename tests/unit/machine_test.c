@@ -77,7 +77,7 @@ static void for_each_sample(const char *source, bool (*check)(const Sample *samp
     Sample sample = {
         subject,
         edit,
-        edit->has_overlay ? edit_overlay(scratch, subject->code, edit) : NULL,
+        edit->has_overlay && !edit->retyping ? edit_overlay(scratch, subject->code, edit) : NULL,
         {.input = bytes_of(subject_inputs[index % SUBJECT_INPUTS]), .steps = SUBJECT_STEPS},
         random,
         other_vm};
