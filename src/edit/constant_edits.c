@@ -144,7 +144,8 @@ void edit_constant(Generator *generator, const Node *node) {
 typedef struct {
   const Macro *macro;
   GPtrArray *uses;
-  bool is_only_in_code; // so that changing the uses is the same as changing the definition
+  uint32_t size_count;  // its other mentions: as the size of an array,
+  uint32_t other_count; // and anywhere else
 } Definition;
 
 static void use_in_definition(Generator *generator, const Node *constant, const void *context) {
@@ -154,18 +155,42 @@ static void use_in_definition(Generator *generator, const Node *constant, const 
   g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
   Change text = writing(definition->macro->body, ((const Literal *)constant)->text);
   g_array_append_val(changes, text);
-  for (guint index = 0; definition->is_only_in_code && index < definition->uses->len; index++) {
+  for (guint index = 0; !definition->other_count && index < definition->uses->len; index++) {
     Change change = overlaying(definition->uses->pdata[index], constant);
     g_array_append_val(changes, change);
   }
   offer(generator, (Change *)changes->data, changes->len);
+  if (definition->size_count && changes->len > 1) {
+    const Edit *stand_in = g_ptr_array_steal_index(generator->edits, generator->edits->len - 1);
+    offer(generator, &text, 1);
+    ((Edit *)generator->edits->pdata[generator->edits->len - 1])->stand_in = stand_in;
+  }
 }
 
-static uint32_t count_mentions(const Program *program, const char *name) {
-  uint32_t count = 0;
-  for (uint32_t index = 0; index < program->token_count; index++)
-    count += bytes_is(sources_text(program->sources, program->tokens[index].span), name);
-  return count;
+static bool is_use(const Definition *definition, Span mention) {
+  for (guint index = 0; index < definition->uses->len; index++)
+    if (span_contains(((const Node *)definition->uses->pdata[index])->span, mention))
+      return true;
+  return false;
+}
+
+// A program that asks for sizes may notice more of an array's than whether it is enough.
+static void count_mentions(const Program *program, Definition *definition) {
+  bool asks_sizes = false;
+  for (NodeId id = 1; id < program->node_count; id++)
+    asks_sizes |= program->nodes[id]->kind == NODE_SIZEOF &&
+                  program->nodes[id]->measured->kind != TYPE_ARITHMETIC;
+  for (uint32_t index = 1; index < program->token_count; index++) {
+    Span span = program->tokens[index].span;
+    if (!bytes_is(token_text(program, index), definition->macro->name) ||
+        span_contains(definition->macro->span, span) || is_use(definition, span))
+      continue;
+    bool is_size = !asks_sizes && bytes_is(token_text(program, index - 1), "[");
+    for (uint32_t other = 0; other < program->macro_count; other++)
+      is_size &= !span_contains(program->macros[other].body, span);
+    definition->size_count += is_size;
+    definition->other_count += !is_size;
+  }
 }
 
 static void edit_constant_macro(Generator *generator, const Macro *macro, const Node *model) {
@@ -180,10 +205,13 @@ static void edit_constant_macro(Generator *generator, const Macro *macro, const 
       cost = MIN(cost, generator->request->site_costs[id]);
     }
   }
-  Definition definition = {macro, uses, uses->len + 1 == count_mentions(program, macro->name)};
+  Definition definition = {.macro = macro, .uses = uses};
+  count_mentions(program, &definition);
+  if (!uses->len && !definition.other_count && !generator->evidence->fault)
+    return; // it only sizes arrays, and they were large enough
   generator->site = uses->len ? uses->pdata[0] : program->initializer->body;
-  generator->needs_parse = !definition.is_only_in_code;
-  generator->site_cost = definition.is_only_in_code                 ? cost + 0.2F
+  generator->needs_parse = definition.size_count || definition.other_count;
+  generator->site_cost = !generator->needs_parse                    ? cost + 0.2F
                          : has_fault(generator, DIAG_OUT_OF_BOUNDS) ? -1
                                                                     : MIN(cost + 0.7F, 4);
   vary(generator, model, use_in_definition, &definition);

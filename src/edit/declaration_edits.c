@@ -1,5 +1,5 @@
-// Edits of declarations: a starting value, or an array's size. The tree does not keep how a size was
-// written, so that works on tokens and is tried by parsing again.
+// Edits of declarations: a starting value, or an array's size. The tree does not keep how a size
+// was written, so that works on tokens and is tried by parsing again.
 #include "edit/generator.h"
 
 #include <inttypes.h>

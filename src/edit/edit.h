@@ -105,7 +105,7 @@ typedef struct {
   const char *text;
 } Change;
 
-typedef struct {
+typedef struct Edit {
   EditKind kind;
   float cost;
   Span place;       // where a person would say that it is
@@ -114,6 +114,8 @@ typedef struct {
   uint32_t count;
   const Change *changes;
   const Retyping *retyping; // or NULL; the overlay is then on a copy of the program
+  // For one with no overlay, or NULL: an edit that has, and that runs alike until it faults.
+  const struct Edit *stand_in;
   // Edits of one family, if that is not 0, differ only in `condition`, which lies under a probe.
   uint32_t family;
   const Node *condition;

@@ -401,13 +401,25 @@ static void take_magnitude(Generator *generator, const Node *node) {
                      : node->type->size > 4                 ? "llabs"
                                                             : "abs";
   const Node *call = build_call(generator, name, node);
-  Span start = {node->span.file, node->span.begin, node->span.begin};
-  Span end = {node->span.file, node->span.end, node->span.end};
-  if (call)
+  if (call) {
     offer_replacement(generator, call);
-  else if (node->type->scalar == SCALAR_I32 ||
-           includes(generator, name[0] == 'f' ? "math.h" : "stdlib.h"))
-    OFFER(generator, writing(start, arena_printf(generator->out, "%s(", name)), writing(end, ")"));
+    return;
+  }
+  Scalar scalar = node->type->scalar;
+  if (scalar != SCALAR_I32 && !includes(generator, name[0] == 'f' ? "math.h" : "stdlib.h"))
+    return;
+  // The program has no such function to call yet, but a choice does the same.
+  const Node *zero = build_integer(generator, 0);
+  const Node *choice =
+      BUILD(generator, KIND(CONDITIONAL), build_binary(generator, OPERATOR_GREATER, node, zero),
+            node, build_binary(generator, OPERATOR_SUBTRACT, zero, node));
+  bool is_same = !node_has_effects(node) && node->spelled == SPELLED_PLAINLY &&
+                 (scalar == SCALAR_I32 || scalar == SCALAR_I64 || scalar == SCALAR_F64);
+  Change changes[] = {writing((Span){node->span.file, node->span.begin, node->span.begin},
+                              arena_printf(generator->out, "%s(", name)),
+                      writing((Span){node->span.file, node->span.end, node->span.end}, ")"),
+                      overlaying(node, choice)};
+  offer(generator, changes, is_same ? 3 : 2);
 }
 
 static void edit_shape(Generator *generator, const Node *node) {

@@ -38,7 +38,7 @@ typedef struct {
   GArray *names;         // Terms for the numbers that `#define` names
   GHashTable *unread;    // variables that are set and never read
   uint32_t family_count;
-  const Node *condition; // of the family that is being offered, or NULL
+  const Node *condition;    // of the family that is being offered, or NULL
   const Retyping *retyping; // of the edit that is being offered, or NULL
 } Generator;
 
@@ -163,9 +163,9 @@ typedef struct {
   Span keywords;
   Scalar scalar;
   uint32_t count;
-  const Span *places; // as in a Retyping
-  bool is_in_tree;    // so are all that it gives its type to: no member, typedef or `sizeof`
-  bool is_prototype;  // it only repeats another, which has the same `function` and `position`
+  const Span *places;       // as in a Retyping
+  bool is_in_tree;          // so are all that it gives its type to: no member, typedef or `sizeof`
+  bool is_prototype;        // it only repeats another, which has the same `function` and `position`
   const Function *function; // in whose heading it is, or NULL
   uint32_t position;        // there: 0 for the result, else the parameter's number
 } Specifier;

@@ -16,7 +16,8 @@ static Scalar base_scalar(const Type *type) {
 
 static bool is_retyped(const Retyping *retyping, Span place) {
   for (uint32_t index = 0; index < retyping->count; index++)
-    if (span_contains(place, retyping->places[index]) && span_contains(retyping->places[index], place))
+    if (span_contains(place, retyping->places[index]) &&
+        span_contains(retyping->places[index], place))
       return true;
   return false;
 }
@@ -33,7 +34,7 @@ static Scalar scalar_after(const Retyping *retyping, const Node *node) {
     return base_scalar(node->type);
   case NODE_CALL:
     return callee && callee->body && is_retyped(retyping, callee->span) ? retyping->to
-                                                                          : base_scalar(node->type);
+                                                                        : base_scalar(node->type);
   case NODE_CONDITIONAL:
     return scalar_after(retyping, node->children[2]);
   case NODE_BINARY:
@@ -46,8 +47,7 @@ static Scalar scalar_after(const Retyping *retyping, const Node *node) {
   }
 }
 
-static void add_formats(Generator *generator, const Retyping *retyping,
-                        GArray *changes) {
+static void add_formats(Generator *generator, const Retyping *retyping, GArray *changes) {
   const Program *program = generator->program;
   for (NodeId id = 1; id < program->node_count; id++) {
     FormatCall format;

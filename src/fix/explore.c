@@ -20,7 +20,7 @@ enum {
   MOST_TURNS = 16,
   MOST_OPEN = 48,
   FREE_OPENINGS = 24,
-  RIVAL_WORK = 30000000, // after the first solution
+  RIVAL_WORK = 30000000,    // after the first solution
   WIDENING_WORK = 20000000, // after each such amount, rounds and batches grow
 };
 
@@ -114,12 +114,12 @@ static void choose_turns(Search *search, GPtrArray *turns) {
     if (!version)
       return;
     most_rank = MIN(most_rank, rank + leeway);
-    Turn turn = {
-        .version = version,
-        .ceiling = (float)MIN(bands[version->band + 1], cost_limit(search) - version->fix.cost),
-        .was_open = version->build.code,
-        .arena = arena_new(),
-        .promising = g_ptr_array_new()};
+    Turn turn = {.version = version,
+                 .ceiling =
+                     (float)MIN(bands[version->band + 1], cost_limit(search) - version->fix.cost),
+                 .was_open = version->build.code,
+                 .arena = arena_new(),
+                 .promising = g_ptr_array_new()};
     version->is_chosen = true;
     search->opened_count += !turn.was_open;
     g_ptr_array_add(turns, arena_copy(turn.arena, &turn, sizeof turn));
@@ -160,8 +160,8 @@ static void prepare(Worker *worker, void *item) {
   Turn *turn = item;
   Search *search = worker->search;
   Version *version = turn->version;
-  bool fails = turn->was_open ||
-               (version_open(worker, version) && version_failed_count(search, version));
+  bool fails =
+      turn->was_open || (version_open(worker, version) && version_failed_count(search, version));
   turn->opening_work = worker->work;
   if (!fails) {
     version->band = G_N_ELEMENTS(bands);

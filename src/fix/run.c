@@ -10,12 +10,12 @@ uint64_t parse_work(const Search *search) {
   return 400000 + 1200 * (uint64_t)search->original.program->token_count;
 }
 
-static bool move_watches(Arena *out, const Search *search, const Build *base, Patch patch, Build *build) {
+static bool move_watches(Arena *out, const Search *search, const Build *base, Patch patch,
+                         Build *build) {
   build->watches = ARENA_ARRAY(out, Watch, search->goal_count);
   for (uint32_t goal = 0; goal < search->goal_count; goal++)
-    if (search->goals[goal].wish &&
-        !watch_move(out, search->goals[goal].wish, &base->watches[goal], patch,
-                    build->program, &build->watches[goal]))
+    if (search->goals[goal].wish && !watch_move(out, search->goals[goal].wish, &base->watches[goal],
+                                                patch, build->program, &build->watches[goal]))
       return false;
   return true;
 }

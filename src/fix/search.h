@@ -112,8 +112,8 @@ typedef struct {
   GString *output;
   Watcher watcher;
   LinearFitter *fitter; // while holes are being filled
-  uint32_t *order; // of the goals; the last to refute a candidate comes first
-  uint64_t work;   // in steps, with a charge for each run and parse
+  uint32_t *order;      // of the goals; the last to refute a candidate comes first
+  uint64_t work;        // in steps, with a charge for each run and parse
 } Worker;
 
 struct Search {

@@ -76,7 +76,8 @@ static void withhold(void *context, const Node *probe, Value *value) {
 // the site's value withheld, nothing up to the failure depends on that value.
 static void rule_out_sites(Worker *worker, Version *version) {
   const Program *program = version->build.program;
-  for (NodeId id = 1; id < program->node_count && !deadline_passed(&worker->search->deadline); id++) {
+  for (NodeId id = 1; id < program->node_count && !deadline_passed(&worker->search->deadline);
+       id++) {
     const Node *node = program->nodes[id];
     const Node *parent = tree_parent(program, node);
     bool is_stored = parent && (parent->kind == NODE_DECLARE || parent->kind == NODE_RETURN ||

@@ -80,18 +80,34 @@ static bool is_closer(const Version *version, const Edit *edit, const Outcome *a
          (version->first.faulted && !after->faulted && after->matched == before->matched);
 }
 
+static Outcome run_target(Worker *worker, const Version *version, const Edit *edit,
+                          const Build *build, const Observer *observer) {
+  Running running = {.steps = step_budget(worker->search, edit, version->target, false),
+                     .measures = edits_output(edit),
+                     .observer = observer,
+                     .from = version_checkpoint(version, edit)};
+  return run_goal(worker, build, version->target, running);
+}
+
+// Spares a parse where an overlay shows that it would be in vain.
+static bool fails_by_stand_in(Worker *worker, const Version *version, const Edit *edit) {
+  Build build;
+  if (!edit->stand_in || !build_edit(worker, &version->build, edit->stand_in, &build))
+    return false;
+  Outcome after = run_target(worker, version, edit->stand_in, &build, NULL);
+  return (!after.faulted || after.is_stuck) && !is_closer(version, edit, &after);
+}
+
 // Returns whether the target's run was any closer.
 static bool try_edit(Worker *worker, const Version *version, Trial *trial,
                      const Observer *observer) {
   const Edit *edit = trial->edit;
   Build build;
+  if (fails_by_stand_in(worker, version, edit))
+    return false;
   if (!build_edit(worker, &version->build, edit, &build))
     return true; // which says nothing of the rest of its family
-  Running running = {.steps = step_budget(worker->search, edit, version->target, false),
-                     .measures = edits_output(edit),
-                     .observer = observer,
-                     .from = version_checkpoint(version, edit)};
-  Outcome after = run_goal(worker, &build, version->target, running);
+  Outcome after = run_target(worker, version, edit, &build, observer);
   bool gains = is_closer(version, edit, &after);
   uint64_t work = worker->work;
   bool goes_on = gains && !breaks_a_goal(worker, version, &build, edit);

@@ -37,8 +37,8 @@ static void run_original(Worker *worker, Version *version) {
     uint64_t steps = search->stuck_story ? BRIEF_STEPS / 10 + 3 * longest : BRIEF_STEPS;
     if (goal->wish && goal->wish->was_reached)
       steps = 2 * goal->wish->moment.steps + BRIEF_STEPS / 10;
-    *outcome = run_goal(worker, &version->build, index,
-                        (Running){.steps = steps, .measures = true});
+    *outcome =
+        run_goal(worker, &version->build, index, (Running){.steps = steps, .measures = true});
     if (outcome->is_stuck && !goal->wish && !search->stuck_story &&
         finishes(worker, version->build.code, &goal->test))
       *outcome = run_goal(worker, &version->build, index, (Running){.measures = true});
@@ -148,8 +148,8 @@ static void weigh_by_tests(Worker *worker, Version *version) {
   judging.setup.steps =
       steps_to_failure(&version->first) + BRIEF_STEPS / 10 * !version->first.is_stuck;
   worker->work += 60 * MIN(version->first.steps, BRIEF_STEPS / 40);
-  const float *suspicion = locate_suspicion(scratch, worker->vm, version->build.code,
-                                            &suite, &judging, passed, 0);
+  const float *suspicion =
+      locate_suspicion(scratch, worker->vm, version->build.code, &suite, &judging, passed, 0);
   // The likeliest node is most often the print, so costs count from the best of the rest.
   for (NodeId id = 1; id < version->build.program->node_count; id++)
     version->site_costs[id] +=
@@ -173,10 +173,10 @@ static void weigh_by_slice(Worker *worker, Version *version) {
                          .with_potential = true};
   g_autoptr(Arena) scratch = arena_new();
   Diag ignored;
-  const Slice *slice = version->first.is_stuck || goal->wish->sets_result
-                           ? NULL
-                           : trace_slice(scratch, worker->vm, version->build.code, &setup,
-                                         &criterion, &ignored);
+  const Slice *slice =
+      version->first.is_stuck || goal->wish->sets_result
+          ? NULL
+          : trace_slice(scratch, worker->vm, version->build.code, &setup, &criterion, &ignored);
   for (NodeId id = 1; slice && id < program->node_count; id++) {
     uint32_t distance = slice->distances[id];
     bool is_expression = node_is_expression(program->nodes[id]);

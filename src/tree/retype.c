@@ -54,8 +54,9 @@ static void retype_function(const Copying *copying, Function *function) {
 
 static const Variable *copy_of(const Copying *copying, const Variable *variable) {
   const Program *copy = copying->copy;
-  return variable->is_static ? copy->statics[variable->index]
-                             : copy->functions[variable->function->index]->variables[variable->index];
+  return variable->is_static
+             ? copy->statics[variable->index]
+             : copy->functions[variable->function->index]->variables[variable->index];
 }
 
 // False where a string sets the array.

@@ -105,7 +105,8 @@ static const char with_many_declarations[] = DECLARATIONS("\n") //
     "  float scale = 0.1;\n"
     "  int one[n];\n"
     "  one[1] = third(a, &scale) / 2 + (int)(scale * 5);\n"
-    "  printf(\"%d %d %.9f %d\\n\", one[1], table[1][1] / pair.low + last, scale, (int)sizeof sized);\n"
+    "  printf(\"%d %d %.9f %d\\n\", one[1], table[1][1] / pair.low + last, scale, (int)sizeof "
+    "sized);\n"
     "}\n"
     "int third(int whole, float *scale) { static int calls = 3; return whole / calls++; }\n";
 
@@ -123,8 +124,8 @@ static void test_retypings_agree(void **state) {
 int main(void) {
 #define ON(source) \
   { "forms agree " #source, test_forms_agree, NULL, NULL, (void *)(source) }
-  const struct CMUnitTest tests[] = {ON(with_macros), ON(with_bare_bodies), ON(with_comments),
-                                     ON(with_many_types),
- cmocka_unit_test_prestate(test_retypings_agree, (void *)with_many_declarations)};
+  const struct CMUnitTest tests[] = {
+      ON(with_macros), ON(with_bare_bodies), ON(with_comments), ON(with_many_types),
+      cmocka_unit_test_prestate(test_retypings_agree, (void *)with_many_declarations)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
