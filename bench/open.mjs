@@ -14,8 +14,6 @@ function report(name, times) {
 /** @type {(folder: string, words: string[], use: (page: any, started: number) => Promise<void>) => Promise<void>} */
 async function visit(folder, words, use) {
   const { page } = await newPage(browser);
-  const started = Date.now();
-  const server = await serve(folder, words);
   await page.addInitScript(() => {
     // Resolves once the page has changed so that `holds`, and has been laid out.
     window.until = (holds) =>
@@ -28,10 +26,14 @@ async function visit(folder, words, use) {
         });
         observer.observe(document, { subtree: true, childList: true, characterData: true });
       });
-    window.firstStep = window.until(() => document.querySelector(".frame"));
+    window.firstStep = window.until(() => document.querySelector("main:has(.current-line) .frame"));
   });
+  // Chromium is still busy with a new tab after it has announced it.
+  await page.waitForTimeout(1000);
+  const started = Date.now();
+  const server = await serve(folder, words);
   await page.goto(server.address);
-  await page.locator(".frame").first().waitFor();
+  await page.evaluate(() => window.firstStep);
   await use(page, started);
   await page.close();
   await server.close();
@@ -103,11 +105,11 @@ for (const [name, test, place, value, wanted] of [
     await visit(`examples/${name}`, [`${name}.c`, "--test", test], async (page) => {
       await timeMoves(page, [place]);
       await page.locator(`.value[aria-label^="${value}"]`).click();
-      await page.getByText("Go to where it was").waitFor();
+      await page.getByText("It was").waitFor();
       await page.getByLabel("It should be").fill(wanted);
       const time = await page.evaluate(async () => {
         const begin = performance.now();
-        document.querySelector(".popover form").requestSubmit();
+        document.querySelector(".correction").requestSubmit();
         return (await window.until(() => document.querySelector(".diff"))) - begin;
       });
       times.push(time);

@@ -14,7 +14,10 @@ const { chromium } = createRequire(join(root, "web/"))("playwright-core");
 
 export function launch() {
   const onPath = () => execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath() });
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath(),
+    args: ["--disable-gpu"],
+  });
 }
 
 export function scratchCopy(folder) {
@@ -41,8 +44,8 @@ export async function serve(folder, words, prepare) {
 }
 
 // `problems` gets every script error and every breach of the content security policy.
-export async function newPage(browser, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
+export async function newPage(browser) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(30000);
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));

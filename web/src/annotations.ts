@@ -19,11 +19,20 @@ import { computed } from "@preact/signals";
 import type { Position } from "./answers";
 import { indexOfByte } from "./bytes";
 import { effectOf } from "./parts";
-import { explaining, inferring, locating, lockedLines, search, tab } from "./questions";
+import {
+  choice,
+  explaining,
+  fixing,
+  inferring,
+  lockedLines,
+  search,
+  suspects,
+  tab,
+  writer,
+} from "./questions";
 import { breakpoints, compileErrors, isAtEnd, run, toggle, view } from "./stepping";
 import { isShared, paths, shownFile } from "./workspace";
 
-const MOST_SUSPECTS = 5;
 const MOST_FACTS = 4;
 
 const path = computed(() => paths.value[shownFile.value]);
@@ -72,10 +81,6 @@ function positionOf(place: string): Position {
   const colon = place.lastIndexOf(":");
   return { file: place.slice(0, colon), line: Number(place.slice(colon + 1)) };
 }
-
-export const suspects = computed(() =>
-  (locating.answer.value?.suspects ?? []).filter((one) => one.score > 0).slice(0, MOST_SUSPECTS),
-);
 
 class Annotations {
   readonly decorations: Range<Decoration>[] = [];
@@ -136,6 +141,17 @@ function addStep(notes: Annotations): void {
 
 function addAnswers(notes: Annotations): void {
   for (const line of explaining.answer.value?.lines ?? []) notes.line(line, "slice-line");
+  const chosen = choice.value;
+  if (chosen && writer.value) {
+    const { uninitialised, value } = chosen.cell;
+    notes.note(
+      writer.value,
+      "origin",
+      uninitialised ? `declares ${chosen.name}` : `sets ${chosen.name} to ${value}`,
+    );
+  }
+  for (const edit of (tab.value === "Fix" && fixing.answer.value?.patches[0]?.edits) || [])
+    notes.note(edit, "edit", "± patch");
   suspects.value.forEach((suspect, rank) => {
     notes.sign("heat", suspect, new Sign(`heat heat-${rank}`, `${rank + 1}`, suspect.reason));
   });

@@ -1,6 +1,6 @@
 // The frame of the page: its header, its banners and its four panes.
 import { effect, signal } from "@preact/signals";
-import type { JSX } from "preact";
+import { type JSX, render } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Controls } from "./controls";
 import { Source } from "./editor";
@@ -8,7 +8,6 @@ import { STRIDES, showsKeys } from "./keys";
 import { Memory } from "./memory";
 import { Panel } from "./panels";
 import { Errors } from "./parts";
-import { Popover } from "./popover";
 import { canUndo, testing, undo } from "./questions";
 import { isLost, post } from "./server";
 import { openTest } from "./stepping";
@@ -122,6 +121,9 @@ const OTHER_KEYS = [
   ["← →", "One step back or on"],
   ["Home End", "The start or the end of the run"],
   ["B", "A breakpoint on the current line"],
+];
+
+const SERVED_KEYS = [
   ["E", "To the source. There, F9 sets a breakpoint and Shift+F9 locks a line."],
   ["M", "To the memory. Tab picks a value, and Enter asks about it."],
   ["1 – 6", "The tabs, from Tests to Laws"],
@@ -142,12 +144,14 @@ function Keys(): JSX.Element {
     <dialog ref={dialog} aria-label="Keys" onClose={() => (showsKeys.value = false)}>
       <h2>Keys</h2>
       <dl>
-        {[...strides, ...OTHER_KEYS].map(([keys, does]) => (
-          <>
-            <dt>{keys}</dt>
-            <dd>{does}</dd>
-          </>
-        ))}
+        {[...strides, ...OTHER_KEYS, ...(workspace.isShared.value ? [] : SERVED_KEYS)].map(
+          ([keys, does]) => (
+            <>
+              <dt>{keys}</dt>
+              <dd>{does}</dd>
+            </>
+          ),
+        )}
       </dl>
       <button type="button" onClick={() => dialog.current?.close()}>
         Close
@@ -156,7 +160,7 @@ function Keys(): JSX.Element {
   );
 }
 
-export function App(): JSX.Element {
+function App(): JSX.Element {
   return (
     <>
       <Header />
@@ -175,8 +179,11 @@ export function App(): JSX.Element {
           {!workspace.isShared.value && <Panel />}
         </div>
       </main>
-      <Popover />
       {showsKeys.value && <Keys />}
     </>
   );
+}
+
+export function draw(root: HTMLElement): void {
+  render(<App />, root);
 }

@@ -3,7 +3,12 @@ import type { Cell, View } from "./answers";
 import { elements } from "./cells";
 import { type Addresses, pointersIn, rootsOf } from "./naming";
 
+type Point = [x: number, y: number];
+
 const BEND = 28;
+const CORNER = 6;
+const LANE = 5;
+const LONG_DROP = 80;
 
 // A cell that is not drawn itself, such as a byte of a string, is reached through its owner.
 function elementFor(cell: Cell | undefined, addresses: Addresses): Element | undefined {
@@ -13,17 +18,62 @@ function elementFor(cell: Cell | undefined, addresses: Addresses): Element | und
     : elementFor(addresses.parents.get(cell), addresses);
 }
 
+const centreOf = (box: DOMRect): Point => [box.left + box.width / 2, box.top + box.height / 2];
+const entryOf = (box: DOMRect): number => box.left + Math.min(box.width / 2, 60);
+
+// Straight lines through the points, with rounded corners.
+function rounded(all: Point[]): string {
+  const points = all.filter((point, index) => `${point}` !== `${all[index - 1]}`);
+  const toward = ([x, y]: Point, [otherX, otherY]: Point): Point => {
+    const share = Math.min(0.5, CORNER / Math.hypot(otherX - x, otherY - y));
+    return [x + (otherX - x) * share, y + (otherY - y) * share];
+  };
+  const pieces = points.map((point, index) => {
+    const [before, after] = [points[index - 1], points[index + 1]];
+    if (before && after) return `L${toward(point, before)}Q${point} ${toward(point, after)}`;
+    return `${before ? "L" : "M"}${point}`;
+  });
+  return pieces.join("");
+}
+
+// A long way down takes the nearest gap between the boxes on the way, and then occupies it.
+function detour(from: DOMRect, to: DOMRect, boxes: DOMRect[], width: number): string {
+  const [x, y] = centreOf(from);
+  const [top, bottom, entry] = [y + 18, to.top - 14, entryOf(to)];
+  const between = boxes.filter((box) => box.bottom > top && box.top < bottom);
+  const isFree = (lane: number): boolean =>
+    between.every((box) => lane < box.left - LANE || lane > box.right + LANE);
+  const length = (lane: number): number => 1.1 * Math.abs(lane - x) + Math.abs(lane - entry);
+  const lanes = Array.from({ length: width / LANE - 1 }, (_, index) => LANE * (index + 1));
+  const lane =
+    [x, entry, ...lanes].sort((one, other) => length(one) - length(other)).find(isFree) ?? x;
+  boxes.push(new DOMRect(lane, top, 0, bottom - top));
+  return rounded([
+    [x, y],
+    [x, top],
+    [lane, top],
+    [lane, bottom],
+    [entry, bottom],
+    [entry, to.top],
+  ]);
+}
+
 function curve(from: DOMRect, to: DOMRect, entersTop: boolean): string {
-  const [x, y] = [from.left + from.width / 2, from.top + from.height / 2];
-  const middle = to.left + Math.min(to.width / 2, 60);
+  const [x, y] = centreOf(from);
+  const middle = entryOf(to);
   const level = to.bottom - Math.min(to.height / 2, 15);
   const start = `M${x} ${y}C`;
-  // A long way across goes along the gap above the target, and not through its neighbours.
-  if (to.top > y + BEND && Math.abs(middle - x) > 4 * BEND) {
-    const [lane, turn] = [to.top - 14, 6 * Math.sign(middle - x)];
-    const down = `M${x} ${y}V${lane - 6}q0 6 ${turn} 6`;
-    return `${down}H${middle - turn}q${turn} 0 ${turn} 6V${to.top}`;
-  }
+  // A long way across goes along the gap beside the target's row, and not through its neighbours.
+  const across = (gap: number, end: number): string =>
+    rounded([
+      [x, y],
+      [x, gap],
+      [middle, gap],
+      [middle, end],
+    ]);
+  if (to.top > y + BEND && Math.abs(middle - x) > 4 * BEND) return across(to.top - 14, to.top);
+  if (to.bottom < y - 20 && to.bottom > y - 2 * BEND && to.left < x)
+    return across(to.bottom + 10, to.bottom);
   if (to.top > y && (entersTop || to.left < x + BEND)) {
     const bend = Math.min(BEND, to.top - y);
     return `${start}${x} ${y + bend} ${middle} ${to.top - bend} ${middle} ${to.top}`;
@@ -50,6 +100,7 @@ export function drawArrows(layer: SVGElement, view: View, addresses: Addresses):
   };
   const arrows: Element[] = [];
   const nameless: Element[] = [];
+  let boxes: DOMRect[] | undefined;
   for (const pointer of rootsOf(view).flatMap((root) => pointersIn(root))) {
     const from = elements.get(pointer);
     if (!from?.isConnected) continue;
@@ -63,7 +114,11 @@ export function drawArrows(layer: SVGElement, view: View, addresses: Addresses):
     // The side of an element in the middle of a row is hidden by its neighbour.
     const entersTop = !!to.closest(".tree, .matrix") || to.matches(".element + .element > *");
     const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-    path.setAttribute("d", curve(boxOf(from.firstElementChild ?? from), boxOf(to), entersTop));
+    const [start, end] = [boxOf(from.firstElementChild ?? from), boxOf(to)];
+    if (end.top - start.top > LONG_DROP) {
+      boxes ??= Array.from(sheet.querySelectorAll(".frame h3, .variable, .block, .freed"), boxOf);
+      path.setAttribute("d", detour(start, end, boxes, origin.width));
+    } else path.setAttribute("d", curve(start, end, entersTop));
     path.setAttribute("class", pointer.dangling ? "dangling" : pointer.changed ? "changed" : "");
     arrows.push(path);
   }

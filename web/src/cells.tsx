@@ -2,13 +2,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Cell } from "./answers";
+import { GRID_PAGE, PAGE } from "./paging";
 import { count } from "./parts";
-import { choice, choose } from "./questions";
+import { choose } from "./questions";
 import { showFrom } from "./stepping";
 import { isShared } from "./workspace";
-
-const PAGE = 50; // elements of an array: as many as darn sends
-const GRID_PAGE = 15; // rows, and columns, of a matrix
 
 // Where each cell is drawn, for the arrows.
 export const elements = new WeakMap<Cell, Element>();
@@ -22,7 +20,6 @@ function Value({ cell, label }: { cell: Cell; label: string }): JSX.Element {
     cell.uninitialised && "uninitialised",
     cell.changed && "changed",
     cell.dangling && "dangling",
-    choice.value?.cell === cell && "chosen",
   ].filter(Boolean);
   // A string literal or a function has no box to point at, so it is spelled out.
   const isArrow = cell.target && (cell.value.startsWith("&") || cell.dangling);
@@ -33,7 +30,7 @@ function Value({ cell, label }: { cell: Cell; label: string }): JSX.Element {
       class={`value ${cell.kind} ${states.join(" ")}`}
       title={`${cell.type} ${label} = ${cell.value}`}
       aria-label={[`${label} = ${cell.value}`, ...states].join(", ")}
-      onClick={({ currentTarget }) => choose(cell, currentTarget)}
+      onClick={() => choose(cell)}
     >
       {isArrow ? <span class="dot" data-name={cell.value} /> : cell.value}
     </button>

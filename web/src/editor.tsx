@@ -1,11 +1,9 @@
 // The source, in CodeMirror.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { cppLanguage } from "@codemirror/lang-cpp";
-import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
-import { EditorState } from "@codemirror/state";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, type ViewUpdate } from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
-import { effect, untracked } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import {
@@ -16,8 +14,21 @@ import {
   setAnnotations,
   toggleAt,
 } from "./annotations";
-import { revealed } from "./stepping";
+import { compileErrors, revealed, view } from "./stepping";
 import { isShared, paths, savedTexts, shownFile, texts } from "./workspace";
+
+const language = new Compartment();
+const highlighting = signal<Extension>([]);
+
+const stopWaiting = effect(() => {
+  if (!view.value && !compileErrors.value.length) return;
+  requestAnimationFrame(() =>
+    setTimeout(async () => {
+      stopWaiting();
+      highlighting.value = (await import("./highlight")).highlighting;
+    }),
+  );
+});
 
 function onEdit(update: ViewUpdate): void {
   if (!update.docChanged) return;
@@ -53,11 +64,11 @@ function stateFor(text: string, path: string): EditorState {
         ...defaultKeymap.filter((binding) => binding.key !== "Escape"),
         ...historyKeymap,
       ]),
+      EditorView.lineWrapping,
       history(),
-      cppLanguage,
+      language.of(highlighting.peek()),
       indentOnInput(),
       bracketMatching(),
-      syntaxHighlighting(classHighlighter),
       annotations(),
     ],
   });
@@ -91,6 +102,8 @@ function mount(parent: HTMLElement): void {
       editor.setState(states.get(file) ?? stateFor(text, paths.value[file] ?? ""));
     }
     untracked(() => replaceText(editor, text));
+    if (language.get(editor.state) !== highlighting.value)
+      editor.dispatch({ effects: language.reconfigure(highlighting.value) });
     editor.dispatch({ effects: setAnnotations.of(annotate(editor.state)) });
   });
   effect(() => {

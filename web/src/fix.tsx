@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Edit, Patch, Repair, Row, Table } from "./answers";
 import { toBase64 } from "./bytes";
+import { FIELDS } from "./keys";
 import { count, Errors, effectOf, LineLink, Outcome, Prose } from "./parts";
 import * as questions from "./questions";
 import { Job } from "./server";
@@ -21,10 +22,20 @@ function Diff({ diff }: { diff: string }): JSX.Element {
     hunks.flatMap(({ lines, oldStart, newStart }) => {
       const numbers = { "-": oldStart - 1, "+": newStart - 1 };
       const changed = (sign: string): string[] => lines.filter((line) => line[0] === sign);
-      return lines.flatMap((line) => {
+      const isChange = (line: string): boolean => /^[-+]/.test(line);
+      const [first, last] = [lines.findIndex(isChange), lines.findLastIndex(isChange)];
+      return lines.flatMap((line, index) => {
         const sign = line[0];
         if (sign === " " || sign === "-") numbers["-"]++;
         if (sign === " " || sign === "+") numbers["+"]++;
+        // The lines between two changes show how far a statement moves.
+        if (sign === " " && index > first && index < last)
+          return (
+            <pre class="faint">
+              <span class="number">{numbers["-"]}</span>
+              {line.slice(1)}
+            </pre>
+          );
         if (sign !== "-" && sign !== "+") return [];
         const [own, others] = [changed(sign), changed(sign === "-" ? "+" : "-")];
         const twin = own.length === others.length ? others[own.indexOf(line)] : line;
@@ -75,8 +86,8 @@ function align(old: Row[], fresh: Row[]): Pair[] {
 function RowCells({ row }: { row?: Row }): JSX.Element {
   return (
     <>
-      <td class="number">{row?.line}</td>
-      <td>{row && effectOf(row)}</td>
+      <td class={row ? "number" : "absent"}>{row?.line}</td>
+      <td class={row ? "" : "absent"}>{row && effectOf(row)}</td>
     </>
   );
 }
@@ -143,8 +154,10 @@ function Traces({ patch }: { patch: Patch }): JSX.Element | null {
       ...oneRun.value,
       options: options.map(([name, value]) => [name, `${value}`]),
     };
+    const files = questions.patchedTexts(patch)?.map(toBase64);
+    if (!files) return;
     old.start("trace", request);
-    fresh.start("trace", { ...request, files: questions.patchedTexts(patch).map(toBase64) });
+    fresh.start("trace", { ...request, files });
     return () => {
       old.clear();
       fresh.clear();
@@ -159,7 +172,7 @@ function PatchView({ patch, repair }: { patch: Patch; repair: Repair }): JSX.Ele
   const accepting = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
     reveal(patch.edits[0]);
-    if (document.activeElement === document.body) accepting.current?.focus({ preventScroll: true });
+    if (!document.activeElement?.closest(FIELDS)) accepting.current?.focus({ preventScroll: true });
   }, [patch]);
   return (
     <div class="patch">

@@ -1,9 +1,10 @@
 // The keyboard. Letters and arrows work outside text fields; function keys work everywhere.
 import { signal } from "@preact/signals";
-import { choice, fixFromTests, TABS, tab, undo } from "./questions";
+import { fixFromTests, openTab, TABS, undo } from "./questions";
 import { breakpoints, END, move, type Stride, seek, toggle, view } from "./stepping";
 import { isShared, save } from "./workspace";
 
+export const FIELDS = "input[type=text], textarea, select, [contenteditable=true]";
 export const showsKeys = signal(false);
 
 export const STRIDES: { stride: Stride; label: string; does: string; keys: string[] }[] = [
@@ -41,13 +42,8 @@ function actionFor(event: KeyboardEvent): (() => void) | undefined {
   const target = event.target as HTMLElement;
   if ((event.ctrlKey || event.metaKey) && event.key === "s" && !isShared.value) return save;
   if (event.ctrlKey || event.metaKey || event.altKey || showsKeys.value) return undefined;
-  if (event.key === "Escape")
-    return () => {
-      if (choice.value) choice.value.anchor.focus();
-      else target.blur();
-      choice.value = null;
-    };
-  const isTyping = target.closest("input[type=text], textarea, select, [contenteditable=true]");
+  if (event.key === "Escape") return () => target.blur();
+  const isTyping = target.closest(FIELDS);
   if (isTyping && !/^F\d/.test(event.key)) return undefined;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const found = STRIDES.find((one) => one.keys.includes(key));
@@ -55,7 +51,7 @@ function actionFor(event: KeyboardEvent): (() => void) | undefined {
   const name = TABS[Number(key) - 1];
   if (!name) return ACTIONS[key];
   return () => {
-    tab.value = name;
+    openTab(name);
     focus(".panel .body");
   };
 }

@@ -1,8 +1,6 @@
 // Starts the page, and keeps its answers in step with the source and the input.
 import { effect, untracked } from "@preact/signals";
-import { render } from "preact";
 import type { Start } from "./answers";
-import { App } from "./app";
 import { listenForKeys } from "./keys";
 import * as questions from "./questions";
 import { errorsOf, post } from "./server";
@@ -14,6 +12,7 @@ import "./memory.css";
 import "./panels.css";
 
 const TYPING_PAUSE = 250; // milliseconds
+const PATIENCE = 200;
 
 const address = (url = location.href): URLSearchParams =>
   new URLSearchParams(new URL(url).hash.slice(1));
@@ -36,48 +35,71 @@ function keepAddress(): void {
   });
 }
 
-function followProgram(): void {
+function followTests(): void {
   const { testing, locating, inferring, relating } = questions;
-  let pause = 0;
+  let isFirst = true;
   effect(() => {
     const runs = workspace.allRuns.value;
-    untracked(() => {
+    return untracked(() => {
       for (const job of [testing, locating, inferring, relating]) job.clear();
+      if (!workspace.tests.value.length) return;
+      const start = (): void => void testing.start("test", runs);
+      const timer = isFirst ? void start() : setTimeout(start, TYPING_PAUSE);
+      isFirst = false;
+      return () => clearTimeout(timer);
     });
-    if (!workspace.tests.value.length) return;
-    const timer = setTimeout(() => testing.start("test", runs), pause);
-    pause = TYPING_PAUSE;
-    return () => clearTimeout(timer);
   });
+}
+
+function followRun(): void {
   effect(() => {
     workspace.oneRun.value;
     return untracked(() => {
-      for (const job of [questions.explaining, questions.fixing, questions.mending]) job.clear();
-      questions.wish.value = questions.choice.value = null;
+      for (const job of [questions.fixing, questions.mending]) job.clear();
+      questions.forget();
+      questions.wish.value = null;
       return stepping.recordSoon(TYPING_PAUSE);
     });
   });
 }
 
-async function openServed(): Promise<void> {
-  const start = await post<Start>("start", {});
-  const hasOwnInput = start.input !== undefined || start.arguments.length > 0;
-  const usual = start.test ?? (hasOwnInput ? undefined : start.tests[0]?.name);
-  const isFresh = !location.hash;
-  workspace.openWorkspace(start, isFresh ? (usual ?? null) : address().get("test"));
-  stepping.wantStep(stepInAddress());
-  followProgram();
-  if (!isFresh || start.test || hasOwnInput) return;
-  // A failing test is the one worth stepping through, unless the user has begun already.
+// Resolves once `holds`, but the page is not kept blank for slow work.
+function briefly(holds: () => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = effect(() => (holds() ? resolve() : undefined));
+    setTimeout(() => resolve(stop()), PATIENCE);
+  });
+}
+
+// A failing test is the one worth stepping through, unless the user has begun already.
+function turnToFailure(): void {
+  const usual = workspace.test.value;
   const stop = questions.testing.answer.subscribe((results) => {
     if (!results) return;
     stop();
     const name = results.tests.find((story) => story.verdict !== "passed")?.name;
-    const failing = start.tests.find((test) => test.name === name);
+    const failing = workspace.tests.value.find((test) => test.name === name);
     const hasMoved = (stepping.view.value?.step ?? 0) > stepping.range.value[0];
-    if (failing && name !== usual && !hasMoved && workspace.test.value?.name === usual)
+    if (failing && failing !== usual && !hasMoved && workspace.test.value === usual)
       stepping.openTest(failing, 1);
   });
+}
+
+// The server works while the browser sets up the editor, which is most of the page's code.
+async function openServed(): Promise<void> {
+  const start = await post<Start>("start", {});
+  const isNamed =
+    location.hash || start.test || start.input !== undefined || start.arguments.length;
+  const name = location.hash ? address().get("test") : isNamed ? start.test : start.tests[0]?.name;
+  workspace.openWorkspace(start, name ?? null);
+  stepping.wantStep(stepInAddress());
+  followTests();
+  if (!isNamed && start.tests.length > 1) {
+    turnToFailure();
+    await Promise.all([briefly(() => !questions.testing.isBusy), import("./app")]);
+  }
+  followRun();
+  await Promise.all([briefly(() => stepping.runStartTime.value === null), import("./app")]);
 }
 
 async function openShared(packed: string): Promise<void> {
@@ -99,10 +121,10 @@ async function main(): Promise<void> {
   } catch (error) {
     workspace.notice.value = { title: "Cannot open the program", errors: errorsOf(error) };
   }
-  // The first request is on its way before the drawing starts.
-  setTimeout(() => render(<App />, root));
+  (await import("./app")).draw(root);
   keepAddress();
   listenForKeys();
 }
 
-main();
+// With the bundle itself on the stack, a request makes an open inspector parse all of it again.
+queueMicrotask(main);

@@ -1,19 +1,18 @@
 // The tabs under the memory, and the simpler of their contents.
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { suspects } from "./annotations";
-import type { Law, Reason, Side, Story } from "./answers";
+import type { Law, Side, Story } from "./answers";
 import { splitAtByte } from "./bytes";
 import { FixPanel } from "./fix";
 import { StateMachine } from "./machine";
 import { count, LineLink, Outcome, Prose, visible } from "./parts";
 import * as questions from "./questions";
 import type { Job } from "./server";
-import { END, openTest, seek, view } from "./stepping";
+import { END, openTest } from "./stepping";
+import { WhyPanel } from "./why";
 import { allRuns, program, sourceLine, test, tests } from "./workspace";
 
-const { testing, explaining, locating, inferring, relating, fixing, tab } = questions;
+const { testing, locating, suspects, inferring, relating, fixing, tab, isPanelHidden } = questions;
 
 // An analysis runs while its tab is open, and again after each edit.
 function useJob<Answer>(job: Job<Answer>, route: string, request: object): void {
@@ -112,54 +111,6 @@ function TestsPanel(): JSX.Element {
           <ul>
             {stories.map((story) => story.verdict !== "passed" && <StoryView story={story} />)}
           </ul>
-        </>
-      )}
-    </Outcome>
-  );
-}
-
-// ---- Why ----
-
-function happening({ kind, name, value, holds, input }: Reason): string {
-  if (kind === "branch") return `${holds}`;
-  if (kind === "input") return `reads “${visible(input ?? "")}”`;
-  if (kind === "return") return `returns ${value ?? ""}`;
-  return name && value ? `${name} = ${value}` : "";
-}
-
-function WhyPanel(): JSX.Element {
-  if (explaining.isIdle)
-    return (
-      <p class="faint">Click a value, or a piece of the output, to see the steps behind it.</p>
-    );
-  return (
-    <Outcome job={explaining} doing="Tracing it back">
-      {({ events, omitted }) => (
-        <>
-          <div class="row">
-            <strong class="spacer">
-              <Prose text={questions.question.value} />
-            </strong>
-            <span class="faint">Latest first; its lines have a bar in the source</span>
-            <button type="button" onClick={() => explaining.clear()}>
-              Clear
-            </button>
-          </div>
-          <div class="events">
-            {events.toReversed().map((event) => (
-              <button
-                type="button"
-                aria-current={event.step === view.value?.step}
-                onClick={() => seek(event.step)}
-              >
-                <span class="faint">step {event.step}</span>
-                <span class="faint">{event.line}</span>
-                <span class="clipped">{sourceLine(event.file, event.line).trim()}</span>
-                <strong class="clipped">{happening(event)}</strong>
-              </button>
-            ))}
-          </div>
-          {omitted > 0 && <p class="faint">… and {count(omitted, "more event")}</p>}
         </>
       )}
     </Outcome>
@@ -294,33 +245,28 @@ const PANELS = {
   Laws: LawsPanel,
 };
 
-const isHidden = signal(false);
-tab.subscribe(() => {
-  isHidden.value = false;
-});
-
 export function Panel(): JSX.Element {
   const lacksTests = !tests.value.length && (tab.value === "Tests" || tab.value === "Suspects");
   const Contents = lacksTests ? NoTests : PANELS[tab.value];
   const results = testing.answer.value;
   const isTall =
     tab.value === "Fix" ? !!fixing.answer.value?.patches.length : tab.value === "Invariants";
-  const size = isHidden.value
+  const size = isPanelHidden.value
     ? "hidden"
     : isTall
       ? "tall"
       : tab.value === "Tests" && !results?.failed
         ? "short"
         : "";
-  const open = (name: typeof tab.value): void => {
-    tab.value = name;
-    isHidden.value = false;
-  };
   return (
     <section class={`pane panel ${size}`} aria-label="Answers">
       <div class="title tabs">
         {questions.TABS.map((name) => (
-          <button type="button" aria-current={name === tab.value} onClick={() => open(name)}>
+          <button
+            type="button"
+            aria-current={name === tab.value}
+            onClick={() => questions.openTab(name)}
+          >
             {name}
             {name === "Tests" && results && (
               <span class={results.failed ? "bad-text" : "good-text"}>
@@ -332,10 +278,10 @@ export function Panel(): JSX.Element {
         <span class="spacer" />
         <button
           type="button"
-          aria-expanded={!isHidden.value}
-          onClick={() => (isHidden.value = !isHidden.value)}
+          aria-expanded={!isPanelHidden.value}
+          onClick={() => (isPanelHidden.value = !isPanelHidden.value)}
         >
-          {isHidden.value ? "Show" : "Hide"}
+          {isPanelHidden.value ? "Show" : "Hide"}
         </button>
       </div>
       <div class="body" tabIndex={-1} key={tab.value}>

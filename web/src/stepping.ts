@@ -2,6 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Cell, Diagnostic, Position, Run, Test, View } from "./answers";
 import { rootsOf } from "./naming";
+import { followWrite, numberElements, setWindow, windows } from "./paging";
 import { end, errorsOf, post, Refusal } from "./server";
 import { chooseTest, notice, oneRun, paths, shownFile, test } from "./workspace";
 
@@ -36,21 +37,8 @@ export const isAtEnd = computed(() => !!run.value && view.value?.step === run.va
 
 let runId = "";
 
-// Arrays of one length are paged together, which keeps parallel ones in step.
-interface Window {
-  length?: number;
-  rows: boolean;
-  first: number;
-}
-let windows: Window[] = [];
-
-const hasRows = (cell: Cell): boolean => cell.parts?.[0]?.kind === "array";
-const frames = ({ length, rows }: Window, cell: Cell): boolean =>
-  length === cell.length && rows === hasRows(cell);
-
 export function showFrom(array: Cell, first: number): void {
-  const others = windows.filter((window) => !frames(window, array));
-  windows = [...others, { length: array.length, rows: hasRows(array), first }];
+  setWindow(array, first);
   enqueue((from) => ({ step: from?.step ?? 1 }));
 }
 
@@ -70,11 +58,7 @@ export let stepper: Stepper = {
   view: async (move) => {
     const asked = windows;
     const found = await ask<View>({ ...move, most: most.value, windows: asked });
-    const number = (cell: Cell): void => {
-      cell.first = asked.find((window) => frames(window, cell))?.first;
-      cell.parts?.forEach(number);
-    };
-    rootsOf(found).forEach(number);
+    numberElements(rootsOf(found), asked);
     return found;
   },
   printer: async (offset) => (await ask<{ step: number }>({ about: "output", offset })).step,
@@ -102,7 +86,9 @@ async function drain(): Promise<void> {
     waiting.shift();
     const id = runId;
     try {
-      const found = await stepper.view(next(view.value));
+      const wanted = next(view.value);
+      let found = await stepper.view(wanted);
+      if (found.step !== view.value?.step && followWrite(found)) found = await stepper.view(wanted);
       if (id !== runId) continue;
       batch(() => {
         view.value = found;
@@ -187,7 +173,8 @@ export function recordSoon(pause: number): () => void {
   dropRun();
   isStale = true;
   if (view.value) lastStep = isAtEnd.value ? END : view.value.step;
-  const timer = setTimeout(() => record(wanted ?? lastStep), wanted ? 0 : pause);
+  if (wanted) record(wanted);
+  const timer = wanted ? undefined : setTimeout(() => record(lastStep), pause);
   return () => clearTimeout(timer);
 }
 

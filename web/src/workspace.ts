@@ -2,7 +2,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Diagnostic, Start, Test } from "./answers";
 import { toBase64 } from "./bytes";
-import { errorsOf, post } from "./server";
+import { errorsOf, post, refusalOf } from "./server";
 
 export const start = signal<Start | null>(null);
 export const isShared = signal(false);
@@ -78,14 +78,20 @@ export async function revert(): Promise<void> {
 
 // ---- Drafts ----
 
+const DRAFT_VERSION = 1;
+
 interface Draft {
-  version: 1;
+  version: number;
   // Each edit keeps the text that it was made from, so that a later change on disk is noticed.
   edits: Record<string, { text: string; saved: string }>;
 }
 
 function keepDrafts(key: string): void {
   const draft: Draft | null = JSON.parse(localStorage.getItem(key) ?? "null");
+  if (draft && draft.version > DRAFT_VERSION)
+    throw refusalOf(
+      `this browser has a draft of version ${draft.version} from a newer darn, which is left as it is`,
+    );
   // The same file may be reached by another path next time.
   const names = paths.value.map((path, index) => `${index} ${path.split("/").pop()}`);
   const edits = names.map((name, index) =>
@@ -95,7 +101,7 @@ function keepDrafts(key: string): void {
   texts.value = texts.value.map((text, index) => edits[index]?.text ?? text);
   savedTexts.value = savedTexts.value.map((text, index) => edits[index]?.saved ?? text);
   effect(() => {
-    const kept: Draft = { version: 1, edits: Object.fromEntries(others) };
+    const kept: Draft = { version: DRAFT_VERSION, edits: Object.fromEntries(others) };
     names.forEach((name, index) => {
       const [text = "", saved = ""] = [texts.value[index], savedTexts.value[index]];
       if (text !== saved) kept.edits[name] = { text, saved };
