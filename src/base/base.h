@@ -172,8 +172,34 @@ void diag_help(Diag *diag, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *diag_kind_name(DiagKind kind);
 DiagClass diag_class(DiagKind kind);
 
+// ---- Files --------------------------------------------------------------------------------------
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 // Reads a whole file, or a pipe, of at most `limit` bytes. The bytes are followed by a NUL.
 bool file_read(Arena *out, const char *path, size_t limit, Bytes *bytes, Diag *diag);
+// Refuses UTF-16 and UTF-32 by name.
+bool file_check_encoding(const char *path, Bytes text, Diag *diag);
+// Both of those, for text that is never written back: it loses its byte-order mark.
+bool file_read_text(Arena *out, const char *path, size_t limit, Bytes *text, Diag *diag);
+
+// A library that is loaded on first use, since linking to it would slow every command.
+typedef struct {
+  const char *name;
+  size_t offset; // of its pointer in `functions`
+} SharedSymbol;
+
+typedef struct {
+  const char *name;
+  const char *path;
+  const SharedSymbol *symbols;
+  size_t count;
+  void *functions;
+  GOnce once;
+} SharedLibrary;
+
+// Fills `functions`, once for all threads.
+bool shared_library_load(SharedLibrary *library, Diag *diag);
 
 // ---- Deadlines ----------------------------------------------------------------------------------
 

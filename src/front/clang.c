@@ -1,38 +1,23 @@
 #include "front/clang.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 static Clang functions;
 const Clang *const clang = &functions;
 
 #define AS_ROW(name) {"clang_" #name, offsetof(Clang, name)},
-static const struct {
-  const char *name;
-  size_t offset;
-} symbols[] = {CLANG_FUNCTIONS(AS_ROW)};
+static const SharedSymbol symbols[] = {CLANG_FUNCTIONS(AS_ROW)};
 
-// Returns what went wrong, or NULL.
-static void *load(void *unused) {
-  (void)unused;
-  void *library = dlopen(LIBCLANG_PATH, RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
-    return g_strdup(dlerror());
-  for (size_t index = 0; index < G_N_ELEMENTS(symbols); index++) {
-    void *address = dlsym(library, symbols[index].name);
-    if (!address)
-      return g_strdup(dlerror());
-    memcpy((char *)&functions + symbols[index].offset, &address, sizeof address);
-  }
-  // The only way to make it parse on our thread, whose stack is sized for the nesting limit.
+// The only way to make it parse on our thread, whose stack is sized for the nesting limit. The
+// environment cannot safely change once there are threads.
+__attribute__((constructor)) static void keep_to_our_thread(void) {
   g_setenv("LIBCLANG_NOTHREADS", "1", true);
-  return NULL;
 }
 
 bool clang_load(Diag *diag) {
-  static GOnce once = G_ONCE_INIT;
-  const char *problem = g_once(&once, load, NULL);
-  return !problem || diag_fail(diag, DIAG_FILE, (Span){0}, "cannot load libclang 19: %s", problem);
+  static SharedLibrary library = {"libclang 19", LIBCLANG_PATH, symbols, G_N_ELEMENTS(symbols),
+                                  &functions, G_ONCE_INIT};
+  return shared_library_load(&library, diag);
 }
 
 typedef struct {

@@ -1,31 +1,12 @@
 #include "logic/solver.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 static Z3Functions functions;
 const Z3Functions *const z3 = &functions;
 
 #define AS_ROW(name) {"Z3_" #name, offsetof(Z3Functions, name)},
-static const struct {
-  const char *name;
-  size_t offset;
-} symbols[] = {Z3_FUNCTIONS(AS_ROW)};
-
-// Returns what went wrong, or NULL.
-static void *load(void *unused) {
-  (void)unused;
-  void *library = dlopen("libz3.so.4", RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
-    return g_strdup(dlerror());
-  for (size_t index = 0; index < G_N_ELEMENTS(symbols); index++) {
-    void *address = dlsym(library, symbols[index].name);
-    if (!address)
-      return g_strdup(dlerror());
-    memcpy((char *)&functions + symbols[index].offset, &address, sizeof address);
-  }
-  return NULL;
-}
+static const SharedSymbol symbols[] = {Z3_FUNCTIONS(AS_ROW)};
 
 // Z3's own limits do not stop every tactic, and know nothing of Ctrl-C, so a thread watches.
 struct Guard {
@@ -52,12 +33,9 @@ static void *watch(void *data) {
 }
 
 Solver *solver_new(Diag *diag) {
-  static GOnce once = G_ONCE_INIT;
-  const char *problem = g_once(&once, load, NULL);
-  if (problem) {
-    diag_fail(diag, DIAG_FILE, (Span){0}, "cannot load Z3: %s", problem);
+  static SharedLibrary library = {"Z3", "libz3.so.4", symbols, G_N_ELEMENTS(symbols), &functions, G_ONCE_INIT};
+  if (!shared_library_load(&library, diag))
     return NULL;
-  }
   Solver *solver = g_new0(Solver, 1);
   Z3_config config = z3->mk_config();
   solver->context = z3->mk_context(config);

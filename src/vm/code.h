@@ -150,5 +150,9 @@ const char *show_path(Arena *out, const char *name, const Type *type, uint64_t o
                       uint64_t size);
 // The fast loop's handler for the instruction.
 uint16_t dispatch_handler(const Instruction *instruction);
+// What a run starts in: it sets the static variables, calls `function` as `site` says, with its
+// result in register `window`, and then calls `exit` with register 1.
+const Routine *boot_routine(Arena *out, const Program *program, const Function *function,
+                            CallSite site, Scalar result, uint32_t window);
 
 #endif

@@ -81,28 +81,34 @@ static Instruction boot_call(Arena *out, CallSite site, Scalar result, uint32_t 
   return call;
 }
 
-// `vm_start` puts main's arguments in registers 2 to 4, so that its result lands where `exit`,
-// whose routine comes after the program's, expects its argument.
-static const Routine *boot_routine(Arena *out, const Program *program, const Function *entry) {
-  enum { COUNT = 3, FIRST_FREE = 5 };
-  static const Scalar scalars[] = {SCALAR_I32, SCALAR_POINTER, SCALAR_POINTER};
+const Routine *boot_routine(Arena *out, const Program *program, const Function *function,
+                            CallSite site, Scalar result, uint32_t window) {
+  enum { COUNT = 3 };
+  static const Scalar status[] = {SCALAR_I32};
+  uint32_t first_free = window + 1 + site.count;
   const Instruction instructions[COUNT] = {
       boot_call(out, (CallSite){.function = 1 + program->initializer->index}, SCALAR_NONE,
-                FIRST_FREE),
-      boot_call(out, (CallSite){1 + entry->index, 3, scalars, false}, SCALAR_I32, 1),
-      boot_call(out, (CallSite){1 + program->function_count, 1, scalars, false}, SCALAR_NONE, 0),
+                first_free),
+      boot_call(out, site, result, window),
+      boot_call(out, (CallSite){1 + program->function_count, 1, status, false}, SCALAR_NONE, 0),
   };
   Origin *origins = ARENA_ARRAY(out, Origin, COUNT);
   for (uint32_t index = 0; index < COUNT; index++)
-    origins[index] = (Origin){.node = entry->body, .step = entry->body};
-  Routine *routine = ARENA_NEW(out, Routine);
-  *routine = (Routine){.function = entry,
-                       .body = entry->body,
-                       .count = COUNT,
-                       .instructions = arena_copy(out, instructions, sizeof instructions),
-                       .origins = origins,
-                       .register_count = FIRST_FREE + 1};
-  return routine;
+    origins[index] = (Origin){.node = function->body, .step = function->body};
+  Routine routine = {.function = function,
+                     .body = function->body,
+                     .count = COUNT,
+                     .instructions = arena_copy(out, instructions, sizeof instructions),
+                     .origins = origins,
+                     .register_count = first_free + 1};
+  return arena_copy(out, &routine, sizeof routine);
+}
+
+// `vm_start` puts main's arguments in registers 2 to 4, so that its result lands where `exit`,
+// whose routine comes after the program's, expects its argument.
+static const Routine *boot_main(Arena *out, const Program *program, const Function *entry) {
+  static const Scalar scalars[] = {SCALAR_I32, SCALAR_POINTER, SCALAR_POINTER};
+  return boot_routine(out, program, entry, (CallSite){1 + entry->index, 3, scalars, false}, SCALAR_I32, 1);
 }
 
 // GNU C lets a static struct's initializer fill its flexible array.
@@ -146,7 +152,7 @@ const Code *vm_compile(Arena *out, const Program *program, Diag *diag) {
   code->routines[program->function_count] = arena_copy(out, &finish, sizeof finish);
   const Function *entry = tree_find_function(program, VM_ENTRY_NAME);
   entry = entry ? entry : tree_find_function(program, "main");
-  code->boot = entry ? boot_routine(out, program, entry) : NULL;
+  code->boot = entry ? boot_main(out, program, entry) : NULL;
   code->static_sizes = static_sizes(out, program);
   return code;
 }

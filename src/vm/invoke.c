@@ -6,41 +6,14 @@
 // `exit` takes registers 0 and 1 and its scratch, so the function's result lies above them.
 enum { WINDOW = 2 + LIBRARY_SCRATCH };
 
-static Instruction call_at(Arena *out, CallSite site, Scalar result, uint32_t window) {
-  Instruction call = {.op = OP_CALL,
-                      .scalar = result,
-                      .a = window * sizeof(Value),
-                      .site = arena_copy(out, &site, sizeof site)};
-  call.entry = 2 * dispatch_handler(&call);
-  return call;
-}
-
 const Code *vm_compile_call(Arena *out, const Code *base, const Function *function) {
-  enum { COUNT = 3 };
-  static const Scalar status[] = {SCALAR_I32};
-  const Program *program = base->program;
   uint32_t count = function->parameter_count;
   Scalar *scalars = ARENA_ARRAY(out, Scalar, count);
   for (uint32_t index = 0; index < count; index++)
     scalars[index] = function->variables[index]->type->scalar;
-  const Instruction instructions[COUNT] = {
-      call_at(out, (CallSite){.function = 1 + program->initializer->index}, SCALAR_NONE,
-              WINDOW + 1 + count),
-      call_at(out, (CallSite){1 + function->index, count, scalars, false},
-              function->type->target->scalar, WINDOW),
-      call_at(out, (CallSite){1 + program->function_count, 1, status, false}, SCALAR_NONE, 0),
-  };
-  Origin *origins = ARENA_ARRAY(out, Origin, COUNT);
-  for (uint32_t index = 0; index < COUNT; index++)
-    origins[index] = (Origin){.node = function->body, .step = function->body};
-  Routine boot = {.function = function,
-                  .body = function->body,
-                  .count = COUNT,
-                  .instructions = arena_copy(out, instructions, sizeof instructions),
-                  .origins = origins,
-                  .register_count = WINDOW + 2 + count};
   Code *code = arena_copy(out, base, sizeof *base);
-  code->boot = arena_copy(out, &boot, sizeof boot);
+  code->boot = boot_routine(out, base->program, function, (CallSite){1 + function->index, count, scalars, false},
+                            function->type->target->scalar, WINDOW);
   return code;
 }
 
