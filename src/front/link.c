@@ -145,11 +145,55 @@ static Symbol *resolve(Parse *parse, const char *name, CXCursor reference, CXCur
   return symbol;
 }
 
+static bool names_parameters(CXCursor declaration) {
+  CXFile file = NULL;
+  clang->getFileLocation(clang->getCursorLocation(clang->Cursor_getArgument(declaration, 0)), &file,
+                         NULL, NULL, NULL);
+  return file != NULL;
+}
+
+// Both compilers know the library's prototypes without a header. But gcc drops one that returns
+// `int`, since the implicit declaration suits it, and so passes `abs` a `double` as it is.
+static bool gcc_lacks_prototype(Parse *parse, const Symbol *symbol, CXCursor declaration) {
+  const Type *type = symbol->function->type;
+  if (symbol->strength != STRENGTH_DECLARED || type->target->scalar != SCALAR_I32 ||
+      type->count != 1 || !scalar_is_integer(type->parameters[0]->scalar) ||
+      g_str_has_prefix(symbol->name, "__builtin_") || names_parameters(declaration))
+    return false;
+  for (uint32_t index = 0; index < parse->unit->cursors.count; index++) {
+    CXCursor other = parse->unit->cursors.items[index];
+    if (other.kind == CXCursor_FunctionDecl && names_parameters(other) &&
+        g_str_equal(disguise_name(parse, other), symbol->name))
+      return false;
+  }
+  return true;
+}
+
+// Another unit may have the prototype, so this one gets a function of its own.
+static Function *without_prototype(Parse *parse, Symbol *symbol, CXCursor declaration) {
+  char *key = arena_printf(parse->scratch, "%s()", symbol->name);
+  Symbol *own = g_hash_table_lookup(parse->unit->internal, key);
+  if (!own && gcc_lacks_prototype(parse, symbol, declaration)) {
+    own = ARENA_NEW(parse->scratch, Symbol);
+    *own = (Symbol){.name = symbol->name, .unit = parse->unit, .cursor = declaration};
+    admit(parse, own);
+    own->function->type =
+        type_function(parse->out, own->function->type->target, NULL, 0, false, false);
+    g_hash_table_insert(parse->unit->internal, key, own);
+  }
+  return (own ? own : symbol)->function;
+}
+
 Function *link_function(Parse *parse, CXCursor reference, CXCursor declaration) {
   const char *name = disguise_name(parse, reference);
-  Function *function = resolve(parse, name, reference, declaration)->function;
-  if (function && !function->span.file)
-    function->span = span_of_name(parse, reference);
+  Symbol *symbol = resolve(parse, name, reference, declaration);
+  if (!symbol->function || parse->failed)
+    return symbol->function;
+  Function *function = without_prototype(parse, symbol, declaration);
+  if (!symbol->function->span.file)
+    symbol->function->span = span_of_name(parse, reference);
+  if (!function->span.file)
+    function->span = symbol->function->span;
   return function;
 }
 

@@ -152,6 +152,18 @@ static Scalar scalar_of_letter(char letter) {
   return scalars[letter & 127];
 }
 
+static bool fault_undeclared(LibraryCall *call, Scalar given) {
+  const char *name = call->function->name;
+  Diag *fault = guest_fault(call, DIAG_BAD_CALL,
+                            "`%s` has no prototype here, so it never receives the `%s` that it is passed",
+                            name, type_of_scalar(given)->name);
+  if (g_str_equal(name, "abs"))
+    diag_help(fault, "use `fabs` from <math.h>, or include <stdlib.h> to drop the fraction");
+  else
+    diag_help(fault, "include the header that declares `%s`", name);
+  return false;
+}
+
 static bool adapt_to_signature(LibraryCall *call, Value *values) {
   const char *letters = call->function->signature + 1;
   for (uint32_t index = 0; letters[index] && letters[index] != '.'; index++) {
@@ -163,6 +175,8 @@ static bool adapt_to_signature(LibraryCall *call, Value *values) {
     if (!guest_check(call, values[index], guest_argument(call, index)))
       return false;
     Scalar wanted = scalar_of_letter(letters[index]);
+    if (scalar_is_floating(call->scalars[index]) && !scalar_is_floating(wanted))
+      return fault_undeclared(call, call->scalars[index]);
     if (call->scalars[index] != wanted)
       values[index] = value_convert(values[index], call->scalars[index], wanted);
   }
