@@ -10,7 +10,10 @@ static const gint64 poll_microseconds = 50 * G_TIME_SPAN_MILLISECOND;
 static const double winding_up_seconds = 3;
 // Less than this is the work of a read or a write, which a flood of them must pay for.
 static const double shortest_wait_seconds = 0.02;
-enum { MOST_PARSING_MEGABYTES = 2048 };
+// Parsing the densest source takes about half of this for each byte.
+enum { PARSING_BYTES_PER_BYTE = 256 };
+static const char parsing_help[] =
+    "a macro, an #include or an initializer may expand to far more than it seems";
 
 struct Watchdog {
   Cli *cli;
@@ -58,6 +61,8 @@ G_GNUC_NORETURN static void end_for_time(const Watchdog *watchdog) {
   else
     diag_fail(&diag, DIAG_TIME_LIMIT, (Span){0}, "the limit of %g s (--timeout) ran out%s",
               watchdog->cli->options.timeout, stage);
+  if (watchdog->is_parsing && !was_interrupted)
+    diag_help(&diag, "%s", parsing_help);
   end_process(watchdog->cli, &diag);
 }
 
@@ -67,12 +72,13 @@ static long peak_megabytes(void) {
 }
 
 static void check_parsing_memory(const Watchdog *watchdog) {
-  if (peak_megabytes() - watchdog->first_peak <= MOST_PARSING_MEGABYTES)
+  uint64_t source = MAX(watchdog->cli->options.most_source_size, FRONT_DEFAULT_SOURCE_SIZE);
+  long most = (long)(source * PARSING_BYTES_PER_BYTE >> 20);
+  if (peak_megabytes() - watchdog->first_peak <= most)
     return;
   Diag diag;
-  diag_fail(&diag, DIAG_MEMORY_LIMIT, (Span){0},
-            "reading the program takes more than %d MB; a macro or an #include may never end",
-            MOST_PARSING_MEGABYTES);
+  diag_fail(&diag, DIAG_MEMORY_LIMIT, (Span){0}, "reading the program takes more than %ld MB", most);
+  diag_help(&diag, "%s", parsing_help);
   end_process(watchdog->cli, &diag);
 }
 

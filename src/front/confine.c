@@ -139,7 +139,7 @@ static GString *spell_overlay(const Confinement *confinement, const Sources *sou
   return g_string_append(yaml, "]}\n");
 }
 
-const char *confinement_overlay(Confinement *confinement, const Sources *sources, Diag *diag) {
+bool confinement_prepare(Confinement *confinement, const Sources *sources, Diag *diag) {
   g_autoptr(GString) yaml = spell_overlay(confinement, sources);
   if (confinement->overlay >= 0)
     close(confinement->overlay);
@@ -150,8 +150,11 @@ const char *confinement_overlay(Confinement *confinement, const Sources *sources
   if (confinement->overlay >= 0 &&
       write(confinement->overlay, yaml->str, yaml->len) == (ssize_t)yaml->len &&
       !access(path, R_OK))
-    return path;
-  diag_fail(diag, DIAG_FILE, (Span){0}, "cannot confine the parser by way of %s: %s", path,
+    return true;
+  return diag_fail(diag, DIAG_FILE, (Span){0}, "cannot confine the parser by way of %s: %s", path,
             g_strerror(errno));
-  return NULL;
+}
+
+const char *confinement_overlay(const Confinement *confinement) {
+  return confinement->overlay_path;
 }

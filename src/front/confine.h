@@ -15,8 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Confinement, confinement_free)
 // Where the file called `path` really is, or NULL if it is not among them. It does not look at the
 // disk, so the answer says nothing of what lies outside.
 const char *confinement_find(const Confinement *confinement, const char *path);
-// Returns a path for clang's -ivfsoverlay, which hides all but those files and `sources`. It holds
-// until the next call.
-const char *confinement_overlay(Confinement *confinement, const Sources *sources, Diag *diag);
+// Writes an overlay that hides all but those files and `sources`.
+bool confinement_prepare(Confinement *confinement, const Sources *sources, Diag *diag);
+// Its path, for clang's -ivfsoverlay.
+const char *confinement_overlay(const Confinement *confinement);
 
 #endif

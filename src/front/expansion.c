@@ -1,9 +1,10 @@
 // A few lines of macros can expand to billions of tokens, and libclang cannot be interrupted. So we
-// estimate a file's expansion first: a use costs its macro's body, plus its arguments as often as
-// the body repeats a parameter. It sees one file at a time, and no names made by pasting.
+// estimate the expansion first: a use costs its macro's body, plus its arguments as often as the
+// body repeats a parameter. It takes every `#if` to hold.
 #include "front/parse.h"
 
-enum { MOST_TOKENS = 4 * TREE_MOST_NODES };
+// A long token, such as a string, counts as several.
+enum { BYTES_PER_TOKEN = 16 };
 
 typedef struct {
   double tokens; // apart from parameters
@@ -11,6 +12,7 @@ typedef struct {
 } Cost;
 
 typedef struct {
+  const Lexed *lexed;
   uint32_t name; // these are indexes of tokens
   uint32_t body;
   uint32_t end;
@@ -20,8 +22,8 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  const Lexed *lexed;
   GHashTable *macros; // name to MacroCost
+  const Lexed *lexed;
 } Estimate;
 
 // The first token from `index` on that starts a line of its own.
@@ -43,7 +45,7 @@ static char *name_at(const Estimate *estimate, uint32_t index) {
   return (char *)bytes_copy(estimate->arena, lexed_text(estimate->lexed, index)).data;
 }
 
-static Cost macro_cost(Estimate *estimate, MacroCost *macro);
+static Cost macro_cost(const Estimate *outer, MacroCost *macro);
 
 // The cost of the tokens in [begin, end), among which those named in `copies` are parameters.
 static double weigh(Estimate *estimate, uint32_t begin, uint32_t end, GHashTable *copies) {
@@ -60,23 +62,27 @@ static double weigh(Estimate *estimate, uint32_t begin, uint32_t end, GHashTable
       factor = g_array_index(outside, double, outside->len - 1);
       g_array_set_size(outside, outside->len - 1);
     }
-    bool is_name = estimate->lexed->tokens[index].kind == TOKEN_IDENTIFIER;
+    const Token *token = &estimate->lexed->tokens[index];
+    bool is_name = token->kind == TOKEN_IDENTIFIER;
     const char *name = is_name ? name_at(estimate, index) : "";
     double *parameter = copies ? g_hash_table_lookup(copies, name) : NULL;
     MacroCost *macro = parameter ? NULL : g_hash_table_lookup(estimate->macros, name);
-    Cost cost = macro ? macro_cost(estimate, macro) : (Cost){1, 1};
+    Cost cost = macro ? macro_cost(estimate, macro) : (Cost){0, 1};
+    // `#` may double a string, by escaping its backslashes.
     if (parameter)
-      *parameter += factor;
-    total += factor * cost.tokens;
+      *parameter += lexed_is(estimate->lexed, index - 1, "#") ? 2 * factor : factor;
+    uint32_t own = 1 + (token->span.end - token->span.begin) / BYTES_PER_TOKEN;
+    total += factor * (own + cost.tokens);
     next_factor = cost.copies;
   }
   return total;
 }
 
-static Cost macro_cost(Estimate *estimate, MacroCost *macro) {
+static Cost macro_cost(const Estimate *outer, MacroCost *macro) {
   if (macro->is_weighed)
     return macro->cost;
   macro->is_weighed = true; // a macro does not expand within itself
+  Estimate *estimate = &(Estimate){outer->arena, outer->macros, macro->lexed};
   uint32_t count = macro->body - macro->name - 1;
   double *counts = ARENA_ARRAY(estimate->arena, double, count + 1);
   g_autoptr(GHashTable) copies = g_hash_table_new(g_str_hash, g_str_equal);
@@ -96,25 +102,28 @@ static uint32_t add_macro(Estimate *estimate, uint32_t name) {
   bool has_parameters = line.text.data[line.tokens[name].span.end] == '(';
   uint32_t body = has_parameters ? lexed_find(&line, name + 2, ")") + 1 : name + 1;
   MacroCost *macro = ARENA_NEW(estimate->arena, MacroCost);
-  *macro = (MacroCost){name, MIN(body, line.count), line.count, false, {1, 1}};
+  *macro = (MacroCost){estimate->lexed, name, MIN(body, line.count), line.count, false, {1, 1}};
   g_hash_table_insert(estimate->macros, name_at(estimate, name), macro);
   return line.count;
 }
 
-void screen_expansion(Parse *parse, const Lexed *lexed, Span blame) {
-  g_autoptr(Arena) arena = arena_new();
-  g_autoptr(GHashTable) macros = g_hash_table_new(g_str_hash, g_str_equal);
-  Estimate estimate = {arena, lexed, macros};
-  double total = 0;
-  for (uint32_t begin = 0; begin < lexed->count && !parse->failed;) {
-    uint32_t end = begin;
-    while (end < lexed->count &&
-           !(lexed_is_directive(lexed, end, "define") && end + 2 < lexed->count))
-      end++;
-    total += g_hash_table_size(macros) ? weigh(&estimate, begin, end, NULL) : 0;
-    if (total > MOST_TOKENS)
-      parse_fail(parse, DIAG_SOURCE_LIMIT, blame.file ? blame : lexed->tokens[begin].span,
-                 "from here on, macros expand to more than %d tokens", MOST_TOKENS);
-    begin = end < lexed->count ? add_macro(&estimate, end + 2) : end;
-  }
+double expansion_weigh(Arena *arena, GHashTable *macros, const Lexed *lexed, uint32_t *at,
+                       uint32_t end) {
+  Estimate estimate = {arena, macros, lexed};
+  uint32_t begin = *at;
+  while (*at < end && !(lexed_is_directive(lexed, *at, "define") && *at + 2 < lexed->count))
+    ++*at;
+  double total = g_hash_table_size(macros) ? weigh(&estimate, begin, *at, NULL) : *at - begin;
+  if (*at < end)
+    *at = add_macro(&estimate, *at + 2);
+  return total;
+}
+
+double expansion_heaviest(Arena *arena, GHashTable *macros) {
+  double most = 0;
+  GHashTableIter all;
+  g_hash_table_iter_init(&all, macros);
+  for (void *macro; g_hash_table_iter_next(&all, NULL, &macro);)
+    most = MAX(most, macro_cost(&(Estimate){arena, macros, NULL}, macro).tokens);
+  return most;
 }

@@ -101,13 +101,18 @@ static CXIndex create_index(void) {
   return index;
 }
 
+static bool confine(Front *front, const Sources *sources, Diag *diag) {
+  if (!front->options.is_confined)
+    return true;
+  if (!front->confinement)
+    front->confinement = confinement_new(&front->options, diag);
+  return front->confinement && confinement_prepare(front->confinement, sources, diag);
+}
+
 Program *front_parse(Front *front, Sources *sources, GArray *errors) {
   g_autoptr(GArray) kept = errors ? g_array_ref(errors) : g_array_new(false, false, sizeof(Diag));
   Diag diag = {0};
-  bool is_confined = front->options.is_confined;
-  if (is_confined && !front->confinement)
-    front->confinement = confinement_new(&front->options, &diag);
-  if ((is_confined && !front->confinement) || !clang_load(&diag)) {
+  if (!confine(front, sources, &diag) || !clang_load(&diag)) {
     g_array_append_val(kept, diag);
     return NULL;
   }

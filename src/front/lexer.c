@@ -143,7 +143,7 @@ static TokenKind scan_token(Scanner *scanner) {
 Lexed lexer_split(Arena *out, Bytes text, uint32_t file) {
   g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(Token));
   Scanner scanner = {.text = text};
-  accept(&scanner, "\xEF\xBB\xBF");
+  accept(&scanner, BYTE_ORDER_MARK);
   skip_splices(&scanner);
   for (skip_blanks(&scanner); !is_done(&scanner); skip_blanks(&scanner)) {
     uint32_t begin = (uint32_t)scanner.at;

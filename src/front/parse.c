@@ -2,6 +2,7 @@
 #include "front/parse.h"
 
 #include <string.h>
+#include <unistd.h>
 
 Diag *parse_report(Parse *parse, const Diag *diag) {
   parse->failed = true;
@@ -122,14 +123,6 @@ static Program *assemble(Parse *parse) {
 }
 
 static Program *run_stages(Parse *parse) {
-  Diag diag;
-  if (parse->confinement) {
-    parse->overlay = confinement_overlay(parse->confinement, parse->sources, &diag);
-    if (!parse->overlay) {
-      parse_report(parse, &diag);
-      return NULL;
-    }
-  }
   screen_sources(parse);
   if (parse->failed)
     return NULL;
@@ -143,7 +136,7 @@ static Program *run_stages(Parse *parse) {
   return parse->failed ? NULL : assemble(parse);
 }
 
-Program *parse_program(const FrontOptions *options, CXIndex index, Confinement *confinement,
+Program *parse_program(const FrontOptions *options, CXIndex index, const Confinement *confinement,
                        Sources *sources, GArray *errors, GArray *fixits) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -160,6 +153,7 @@ Program *parse_program(const FrontOptions *options, CXIndex index, Confinement *
   Parse parse = {.options = *options,
                  .index = index,
                  .confinement = confinement,
+.has_own_descriptors = !close_range(~0U, ~0U, CLOSE_RANGE_UNSHARE),
                  .sources = sources,
                  .errors = errors,
                  .fixits = fixits,

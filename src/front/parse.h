@@ -46,8 +46,8 @@ typedef struct {
 typedef struct {
   FrontOptions options; // with the defaults filled in
   CXIndex index;
-  Confinement *confinement; // NULL unless confined
-  const char *overlay;      // likewise
+  const Confinement *confinement; // NULL unless confined
+  bool has_own_descriptors;       // this thread has, so it may redirect one
   Sources *sources;
   GArray *errors;
   GArray *fixits;
@@ -74,7 +74,7 @@ typedef struct {
 // ---- parse.c ------------------------------------------------------------------------------------
 
 // Borrows its arguments, of which `errors` may not be NULL.
-Program *parse_program(const FrontOptions *options, CXIndex index, Confinement *confinement,
+Program *parse_program(const FrontOptions *options, CXIndex index, const Confinement *confinement,
                        Sources *sources, GArray *errors, GArray *fixits);
 // Appends an error and returns it, for notes.
 Diag *parse_report(Parse *parse, const Diag *diag);
@@ -95,8 +95,11 @@ Node *parse_make(Parse *parse, Node model, Node **children, uint32_t count);
 
 bool screen_text(const char *path, Bytes text, Diag *diag);
 void screen_sources(Parse *parse);
-// Faults are reported at `blame` unless that is nowhere.
-void screen_expansion(Parse *parse, const Lexed *lexed, Span blame);
+// How many tokens those from `at` expand to. It stops at `end`, or after adding one definition to
+// `macros`, which then borrows `lexed`; and moves `at` there.
+double expansion_weigh(Arena *arena, GHashTable *macros, const Lexed *lexed, uint32_t *at,
+                       uint32_t end);
+double expansion_heaviest(Arena *arena, GHashTable *macros);
 // Whether the file, which failed to compile, is C++; if so, says so in `diag`.
 bool screen_is_cplusplus(const Lexed *lexed, Diag *diag);
 

@@ -60,7 +60,25 @@ static const Type *enumeration_type(Parse *parse, CXType source, CXCursor where)
   return type;
 }
 
+// libclang walks them all to find the offset of each, and thirty lines can hold a billion.
+enum { MOST_MEMBERS = 10000 };
+
+static enum CXVisitorResult count_member(CXCursor member, CXClientData count) {
+  CXType type = clang_bare_type(clang->getCursorType(member));
+  if (++*(uint32_t *)count <= MOST_MEMBERS && type.kind == CXType_Record)
+    clang->Type_visitFields(type, count_member, count);
+  return *(uint32_t *)count <= MOST_MEMBERS ? CXVisit_Continue : CXVisit_Break;
+}
+
 static const Type *record_type(Parse *parse, CXType source, CXCursor where) {
+  uint32_t count = 0;
+  clang->Type_visitFields(source, count_member, &count);
+  if (count > MOST_MEMBERS) {
+    parse_fail(parse, DIAG_SOURCE_LIMIT, span_of_name(parse, where),
+               "a struct or union here has more than %d members, with those of its members",
+               MOST_MEMBERS);
+    return type_of_scalar(SCALAR_I32);
+  }
   bool is_union = clang->getTypeDeclaration(source).kind == CXCursor_UnionDecl;
   Type *type = ARENA_NEW(parse->out, Type);
   type->kind = is_union ? TYPE_UNION : TYPE_STRUCT;

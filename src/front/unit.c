@@ -2,7 +2,9 @@
 #include "front/headers.h"
 #include "front/parse.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 // Each round of disguises can uncover more errors of the same kinds.
 enum { MOST_ROUNDS = 8, MOST_ERRORS = 20 };
@@ -31,9 +33,9 @@ static GPtrArray *make_arguments(Parse *parse) {
   GPtrArray *arguments = g_ptr_array_new();
   for (size_t index = 0; index < G_N_ELEMENTS(fixed_arguments); index++)
     g_ptr_array_add(arguments, (char *)fixed_arguments[index]);
-  if (parse->overlay) {
+  if (parse->confinement) {
     g_ptr_array_add(arguments, "-ivfsoverlay");
-    g_ptr_array_add(arguments, (char *)parse->overlay);
+    g_ptr_array_add(arguments, (char *)confinement_overlay(parse->confinement));
   }
   const FrontOptions *options = &parse->options;
   g_ptr_array_add(arguments,
@@ -98,16 +100,33 @@ static void meet_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXCl
   unit_file_number(parse, file);
 }
 
+// libclang writes to standard error when it gives up, and a pragma can make it print any bytes.
+// Returns a copy of the descriptor that was there, or -1.
+static int silence_errors(const Parse *parse) {
+  int saved = parse->has_own_descriptors ? dup(STDERR_FILENO) : -1;
+  int nowhere = saved < 0 ? -1 : open("/dev/null", O_WRONLY);
+  if (nowhere >= 0) {
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+  }
+  return saved;
+}
+
 static bool run_libclang(Parse *parse, uint32_t file) {
   Unit *unit = parse->unit;
   g_clear_pointer(&unit->handle, clang->disposeTranslationUnit);
   g_hash_table_remove_all(unit->files);
   const GPtrArray *arguments = unit->arguments;
   g_autoptr(GArray) unsaved = make_unsaved_files(parse);
+  int errors = silence_errors(parse);
   enum CXErrorCode error = clang->parseTranslationUnit2(
       parse->index, parse_file(parse, file)->name, (const char *const *)arguments->pdata,
       (int)arguments->len, (struct CXUnsavedFile *)unsaved->data, unsaved->len,
       CXTranslationUnit_DetailedPreprocessingRecord, &unit->handle);
+  if (errors >= 0) {
+    dup2(errors, STDERR_FILENO);
+    close(errors);
+  }
   if (error == CXError_Crashed)
     return parse_fail(parse, DIAG_NESTING_LIMIT, (Span){0},
                       "libclang gave up on %s, most likely because it is nested too deeply",
@@ -125,7 +144,9 @@ static void report_errors(Parse *parse, uint32_t file, const GArray *errors) {
     parse_report(parse, &diag);
   else
     for (guint index = 0; index < MIN(errors->len, MOST_ERRORS); index++)
-      parse_report(parse, &g_array_index(errors, Diag, index));
+      // After the first, an error in darn's own headers only follows from one of the user's.
+      if (!index || g_array_index(errors, Diag, index).span.file)
+        parse_report(parse, &g_array_index(errors, Diag, index));
 }
 
 void unit_parse(Parse *parse, uint32_t file) {

@@ -1,9 +1,5 @@
-# Thirty lines of macros that expand for far longer than the deadline.
+# Four lines that keep the parser busy for far longer than the deadline.
 # says: ran out while reading the program
-{
-  echo '#define M0'
-  for i in $(seq 30); do echo "#define M$i M$((i - 1)) M$((i - 1)) M$((i - 1))"; done
-  echo 'int main(void) { M30 }'
-} >endless.c
+printf '%s\n' '#if __INCLUDE_LEVEL__ < 60' '#include __FILE__' '#include __FILE__' '#endif' >endless.c
 darn run endless.c --timeout 0.3
 darn test endless.c --timeout 0.3 --format json 2>/dev/null
