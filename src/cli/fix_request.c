@@ -102,7 +102,7 @@ static bool load_manipulations(Cli *cli, FixRequest *request) {
   const char *path = cli->options.manipulations;
   Bytes text;
   Diag diag;
-  if (path && !(file_read(cli->arena, path, cli->options.most_input_size, &text, &diag) &&
+  if (path && !(file_read_text(cli->arena, path, cli->options.most_input_size, &text, &diag) &&
                 report_read_manipulations(cli->arena, path, text, manipulations, &diag)))
     return fail_with(cli, &diag);
   if (!add_own_manipulation(cli, manipulations))

@@ -77,7 +77,8 @@ static void check_parsing_memory(const Watchdog *watchdog) {
   if (peak_megabytes() - watchdog->first_peak <= most)
     return;
   Diag diag;
-  diag_fail(&diag, DIAG_MEMORY_LIMIT, (Span){0}, "reading the program takes more than %ld MB", most);
+  diag_fail(&diag, DIAG_MEMORY_LIMIT, (Span){0}, "reading the program takes more than %ld MB",
+            most);
   diag_help(&diag, "%s", parsing_help);
   end_process(watchdog->cli, &diag);
 }

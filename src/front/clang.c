@@ -15,8 +15,8 @@ __attribute__((constructor)) static void keep_to_our_thread(void) {
 }
 
 bool clang_load(Diag *diag) {
-  static SharedLibrary library = {"libclang 19", LIBCLANG_PATH, symbols, G_N_ELEMENTS(symbols),
-                                  &functions, G_ONCE_INIT};
+  static SharedLibrary library = {"libclang 19",         LIBCLANG_PATH, symbols,
+                                  G_N_ELEMENTS(symbols), &functions,    G_ONCE_INIT};
   return shared_library_load(&library, diag);
 }
 

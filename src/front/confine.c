@@ -152,7 +152,7 @@ bool confinement_prepare(Confinement *confinement, const Sources *sources, Diag 
       !access(path, R_OK))
     return true;
   return diag_fail(diag, DIAG_FILE, (Span){0}, "cannot confine the parser by way of %s: %s", path,
-            g_strerror(errno));
+                   g_strerror(errno));
 }
 
 const char *confinement_overlay(const Confinement *confinement) {

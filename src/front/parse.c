@@ -153,7 +153,7 @@ Program *parse_program(const FrontOptions *options, CXIndex index, const Confine
   Parse parse = {.options = *options,
                  .index = index,
                  .confinement = confinement,
-.has_own_descriptors = !close_range(~0U, ~0U, CLOSE_RANGE_UNSHARE),
+                 .has_own_descriptors = !close_range(~0U, ~0U, CLOSE_RANGE_UNSHARE),
                  .sources = sources,
                  .errors = errors,
                  .fixits = fixits,

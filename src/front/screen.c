@@ -154,7 +154,8 @@ static char *canonical_path(Parse *parse, const char *path) {
   return arena_string(parse->scratch, canonical);
 }
 
-static void screen_new_header(Screening *screening, const char *path, const char *name, Span blame) {
+static void screen_new_header(Screening *screening, const char *path, const char *name,
+                              Span blame) {
   Parse *parse = screening->parse;
   Bytes text;
   Diag diag = {0};

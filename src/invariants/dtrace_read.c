@@ -46,6 +46,11 @@ static bool read_chunk(Reader *reader) {
                        error == Z_ERRNO       ? g_strerror(errno)
                        : error == Z_BUF_ERROR ? "the compressed data ends too soon"
                                               : "the compressed data is damaged");
+  if (!reader->line_number &&
+      !file_check_encoding(reader->path, (Bytes){buffer->str, buffer->len}, reader->diag)) {
+    reader->has_failed = true;
+    return false;
+  }
   if (kept > MOST_LINE_SIZE)
     return reader_fail(reader, "the next line is longer than the limit of 16 MB");
   return size > 0;
@@ -69,7 +74,8 @@ char *reader_line(Reader *reader) {
   while (end > line && g_ascii_isspace(end[-1]))
     end--;
   *end = '\0';
-  return !reader->line_number++ && g_str_has_prefix(line, "\xef\xbb\xbf") ? line + 3 : line;
+  bool has_mark = !reader->line_number++ && g_str_has_prefix(line, BYTE_ORDER_MARK);
+  return has_mark ? line + strlen(BYTE_ORDER_MARK) : line;
 }
 
 // ---- Values -------------------------------------------------------------------------------------

@@ -3,6 +3,7 @@
 
 #include <csv.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -154,7 +155,6 @@ static int is_never_space(unsigned char byte G_GNUC_UNUSED) {
 // The header shows the dialect. Spaces belong to values, unless it has one after a separator.
 static size_t choose_dialect(Reader *reader, struct csv_parser *parser) {
   const char *start = reader->text.data;
-  start += g_str_has_prefix(start, "\uFEFF") ? strlen("\uFEFF") : 0;
   const char *header = start + strspn(start, "\r\n");
   size_t length = strcspn(header, "\r\n");
   reader->delimiter = memchr(header, '\t', length) ? '\t' : memchr(header, ';', length) ? ';' : ',';
@@ -192,12 +192,12 @@ static void parse(Reader *reader) {
 
 static bool read_file(Reader reader) {
   g_autoptr(Arena) arena = arena_new();
-  if (!file_read(arena, reader.path, reader.subject->options->most_file_size, &reader.text,
-                 reader.diag))
+  if (!file_read_text(arena, reader.path, reader.subject->options->most_file_size, &reader.text,
+                      reader.diag))
     return false;
   if (memchr(reader.text.data, 0, reader.text.size))
     return diag_fail(reader.diag, DIAG_FILE, (Span){0},
-                     "%s is binary or UTF-16; save it as CSV in UTF-8", reader.path);
+                     "%s is a binary file; save it as CSV in UTF-8", reader.path);
   g_autoptr(GArray) origins = g_array_new(false, false, sizeof(uint32_t));
   reader.origins = origins;
   for (uint32_t i = 0; i < MOST_WIDTH; i++)
@@ -240,18 +240,78 @@ static bool can_add(const Subject *subject, const char *folder, const char *name
                    folder, MOST_FUNCTIONS, MOST_SORTS);
 }
 
-static void note_failure_words(Subject *subject) {
+static bool note_failure_words(Subject *subject, const Vocabulary *sort) {
   static const char *const words[] = {"Error", "error", "ERROR", "Exception", "undefined"};
+  bool has_noted = false;
   for (uint32_t i = 0; i < G_N_ELEMENTS(words); i++) {
-    bool is_value = false;
-    for (uint32_t sort = 0; sort < subject->sort_count; sort++)
-      is_value |= g_hash_table_contains(subject->sorts[sort].ids, words[i]);
-    if (is_value && !subject->options->undefined)
+    if (!g_hash_table_contains(sort->ids, words[i]) || subject->options->undefined)
+      continue;
+    char *note = arena_printf(subject->arena,
+                              "`%s` is taken as a value; if it means that the call failed, "
+                              "pass --undefined %s",
+                              words[i], words[i]);
+    if (!g_ptr_array_find_with_equal_func(subject->notes, note, g_str_equal, NULL))
+      g_ptr_array_add(subject->notes, note);
+    has_noted = true;
+  }
+  return has_noted;
+}
+
+// Values are compared as text, so a cell that a spreadsheet wrote its own way quietly loses laws.
+static void note_stray_word(Subject *subject, const Vocabulary *sort) {
+  const char *word = NULL;
+  for (guint i = 0; i < sort->texts->len; i++) {
+    const char *text = sort->texts->pdata[i];
+    if (!isnan(number_read(text)) || g_str_has_suffix(text, "inf") || g_str_equal(text, "nan"))
+      continue;
+    if (word)
+      return;
+    word = text;
+  }
+  if (word && sort->texts->len > 2)
+    g_ptr_array_add(subject->notes,
+                    arena_printf(subject->arena,
+                                 "`%s` is the one `%s` that is no number, and is taken as a value",
+                                 word, sort->name));
+}
+
+// GLib's own hashes keep only the low half, which is zero in a short number.
+static guint hash_bits(const void *number) {
+  uint64_t bits;
+  memcpy(&bits, number, sizeof bits);
+  return (guint)(bits ^ bits >> 32);
+}
+
+static void note_two_spellings(Subject *subject, const Vocabulary *sort) {
+  g_autofree double *numbers = g_new(double, sort->texts->len);
+  for (guint i = 0; i < sort->texts->len; i++)
+    if (isnan(numbers[i] = number_read(sort->texts->pdata[i])))
+      return;
+  // By their bits, since -0 is rightly not 0.
+  g_autoptr(GHashTable) spellings = g_hash_table_new(hash_bits, g_int64_equal);
+  for (guint i = 0; i < sort->texts->len; i++) {
+    char *text = sort->texts->pdata[i];
+    const char *other = g_hash_table_lookup(spellings, &numbers[i]);
+    if (other) {
       g_ptr_array_add(subject->notes,
                       arena_printf(subject->arena,
-                                   "`%s` is taken as a value; if it means that the call failed, "
-                                   "pass --undefined %s",
-                                   words[i], words[i]));
+                                   "`%s` and `%s` are taken as two values; --tolerance 1e-9 "
+                                   "compares them as numbers",
+                                   other, text));
+      return;
+    }
+    if (strlen(text) <= DBL_DIG) // longer ones may differ, and still be one double
+      g_hash_table_insert(spellings, &numbers[i], text);
+  }
+}
+
+static void note_odd_values(Subject *subject) {
+  for (const Vocabulary *sort = subject->sorts; sort < subject->sorts + subject->sort_count;
+       sort++) {
+    if (!note_failure_words(subject, sort))
+      note_stray_word(subject, sort);
+    if (!sort->tolerance)
+      note_two_spellings(subject, sort);
   }
 }
 
@@ -270,7 +330,7 @@ Subject *laws_read_folder(const char *folder, const LawsOptions *options, Source
     if (!can_add(subject, folder, name, diag) || !read_file(reader))
       return NULL;
   }
-  note_failure_words(subject);
+  note_odd_values(subject);
   return g_steal_pointer(&subject);
 }
 

@@ -170,10 +170,8 @@ static bool read_statement(Arena *out, const json_t *law, LawStatement *statemen
 bool laws_read_saved(Arena *out, const char *path, size_t most_size, const LawStatement **saved,
                      uint32_t *count, Diag *diag) {
   Bytes text;
-  if (!file_read(out, path, most_size, &text, diag))
+  if (!file_read_text(out, path, most_size, &text, diag))
     return false;
-  if (g_str_has_prefix(text.data, "\uFEFF"))
-    text = bytes_slice(text, strlen("\uFEFF"), text.size);
   json_error_t error;
   json_auto_t *answer = json_loadb(text.data, text.size, 0, &error);
   const json_t *laws = json_object_get(answer, "laws");

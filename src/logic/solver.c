@@ -33,7 +33,8 @@ static void *watch(void *data) {
 }
 
 Solver *solver_new(Diag *diag) {
-  static SharedLibrary library = {"Z3", "libz3.so.4", symbols, G_N_ELEMENTS(symbols), &functions, G_ONCE_INIT};
+  static SharedLibrary library = {"Z3",       "libz3.so.4", symbols, G_N_ELEMENTS(symbols),
+                                  &functions, G_ONCE_INIT};
   if (!shared_library_load(&library, diag))
     return NULL;
   Solver *solver = g_new0(Solver, 1);

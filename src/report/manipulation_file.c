@@ -60,9 +60,6 @@ static const char *read_one(Arena *out, json_t *json, Manipulation *manipulation
 
 bool report_read_manipulations(Arena *out, const char *path, Bytes text, GArray *manipulations,
                                Diag *diag) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  if (g_str_has_prefix(text.data, byte_order_mark))
-    text = bytes_slice(text, strlen(byte_order_mark), text.size);
   json_error_t error;
   json_auto_t *json =
       json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);

@@ -153,13 +153,14 @@ static void draw_difference(Report *report, const Story *story) {
   report_print(report, STYLE_PLAIN, "\n");
 }
 
-// Input reaches the program byte for byte, which surprises those whose editor added to it.
+// What an editor did to the input, where darn cannot know to undo it.
 static void draw_input_help(Report *report, Bytes input) {
   const char *extra = NULL;
-  if (input.size >= 3 && !memcmp(input.data, "\uFEFF", 3))
+  Diag ignored;
+  if (input.size >= 3 && !memcmp(input.data, BYTE_ORDER_MARK, 3))
     extra = "starts with a byte order mark";
-  else if (input.size >= 2 && !memcmp(input.data, "\xff\xfe", 2))
-    extra = "is in UTF-16";
+  else if (!file_check_encoding("", input, &ignored))
+    extra = "is in UTF-16 or UTF-32";
   else if (input.size && memmem(input.data, input.size, "\r\n", 2))
     extra = "has Windows line endings (\\r↵)";
   if (extra)

@@ -134,20 +134,42 @@ static void pair_by_bare_name(Loader *loader) {
 
 // ---- Reading ------------------------------------------------------------------------------------
 
-// Reads a file that darn itself interprets, undoing what editors on Windows add.
-static bool read_text(Loader *loader, const char *path, Bytes *text) {
-  Bytes raw;
-  if (!file_read(loader->out, path, loader->most_size, &raw, loader->diag))
-    return false;
-  if (g_str_has_prefix(raw.data, "\xff\xfe") || g_str_has_prefix(raw.data, "\xfe\xff"))
-    return diag_fail(loader->diag, DIAG_FILE, (Span){0}, "%s is in UTF-16; save it as UTF-8", path);
-  char *data = (char *)raw.data; // our own copy
+static bool has_crlf(Bytes text) {
+  return memmem(text.data, text.size, "\r\n", 2) != NULL;
+}
+
+// In place, since the text is our own copy.
+static Bytes without_crlf(Bytes text) {
+  char *data = (char *)text.data;
   size_t size = 0;
-  for (size_t at = g_str_has_prefix(data, "\uFEFF") ? 3 : 0; at < raw.size; at++)
+  for (size_t at = 0; at < text.size; at++)
     if (data[at] != '\r' || data[at + 1] != '\n')
       data[size++] = data[at];
   data[size] = '\0';
-  *text = (Bytes){data, size};
+  return (Bytes){data, size};
+}
+
+// Reads a file that darn itself interprets, undoing what editors on Windows add.
+static bool read_text(Loader *loader, const char *path, Bytes *text) {
+  if (!file_read_text(loader->out, path, loader->most_size, text, loader->diag))
+    return false;
+  *text = without_crlf(*text);
+  return true;
+}
+
+// An input may be any bytes, and a CR in it may be the point of the test. But where the expected
+// output has CRLF too, both come from Windows, where a program would not have seen the CRs.
+static bool read_pair(Loader *loader, const char *input, const char *expected, Test *test) {
+  if ((input && !file_read(loader->out, input, loader->most_size, &test->input, loader->diag)) ||
+      (expected &&
+       !file_read_text(loader->out, expected, loader->most_size, &test->expected, loader->diag)))
+    return false;
+  if (g_str_has_prefix(test->input.data, BYTE_ORDER_MARK))
+    test->input = bytes_slice(test->input, strlen(BYTE_ORDER_MARK), test->input.size);
+  if (has_crlf(test->expected)) {
+    test->expected = without_crlf(test->expected);
+    test->input = input ? without_crlf(test->input) : test->input;
+  }
   return true;
 }
 
@@ -191,9 +213,7 @@ static bool read_test(Loader *loader, const Group *group, Test *test) {
                  .has_expected = paths[ROLE_EXPECTED] != NULL,
                  .expected = bytes_of(""),
                  .has_status = paths[ROLE_STATUS] != NULL};
-  return (!paths[ROLE_INPUT] || file_read(loader->out, paths[ROLE_INPUT], loader->most_size,
-                                          &test->input, loader->diag)) &&
-         (!test->has_expected || read_text(loader, paths[ROLE_EXPECTED], &test->expected)) &&
+  return read_pair(loader, paths[ROLE_INPUT], paths[ROLE_EXPECTED], test) &&
          (!paths[ROLE_ARGUMENTS] || read_arguments(loader, paths[ROLE_ARGUMENTS], test)) &&
          (!test->has_status || read_status(loader, paths[ROLE_STATUS], test));
 }

@@ -154,9 +154,10 @@ static Scalar scalar_of_letter(char letter) {
 
 static bool fault_undeclared(LibraryCall *call, Scalar given) {
   const char *name = call->function->name;
-  Diag *fault = guest_fault(call, DIAG_BAD_CALL,
-                            "`%s` has no prototype here, so it never receives the `%s` that it is passed",
-                            name, type_of_scalar(given)->name);
+  Diag *fault =
+      guest_fault(call, DIAG_BAD_CALL,
+                  "`%s` has no prototype here, so it never receives the `%s` that it is passed",
+                  name, type_of_scalar(given)->name);
   if (g_str_equal(name, "abs"))
     diag_help(fault, "use `fabs` from <math.h>, or include <stdlib.h> to drop the fraction");
   else

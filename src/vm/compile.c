@@ -108,7 +108,8 @@ const Routine *boot_routine(Arena *out, const Program *program, const Function *
 // whose routine comes after the program's, expects its argument.
 static const Routine *boot_main(Arena *out, const Program *program, const Function *entry) {
   static const Scalar scalars[] = {SCALAR_I32, SCALAR_POINTER, SCALAR_POINTER};
-  return boot_routine(out, program, entry, (CallSite){1 + entry->index, 3, scalars, false}, SCALAR_I32, 1);
+  return boot_routine(out, program, entry, (CallSite){1 + entry->index, 3, scalars, false},
+                      SCALAR_I32, 1);
 }
 
 // GNU C lets a static struct's initializer fill its flexible array.

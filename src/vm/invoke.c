@@ -12,7 +12,8 @@ const Code *vm_compile_call(Arena *out, const Code *base, const Function *functi
   for (uint32_t index = 0; index < count; index++)
     scalars[index] = function->variables[index]->type->scalar;
   Code *code = arena_copy(out, base, sizeof *base);
-  code->boot = boot_routine(out, base->program, function, (CallSite){1 + function->index, count, scalars, false},
+  code->boot = boot_routine(out, base->program, function,
+                            (CallSite){1 + function->index, count, scalars, false},
                             function->type->target->scalar, WINDOW);
   return code;
 }
