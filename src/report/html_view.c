@@ -26,6 +26,18 @@ static json_t *failed_reads_json(const Sources *sources, const Outline *outline)
   return reads;
 }
 
+static json_t *error_output_json(const Outline *outline) {
+  json_t *writes = json_array();
+  for (uint32_t begin = 0, end = 0; begin < outline->error_size; begin = end) {
+    uint64_t step = outline->error_steps[begin];
+    while (end < outline->error_size && outline->error_steps[end] == step)
+      end++;
+    json_t *text = report_json_bytes((Bytes){outline->errors + begin, end - begin});
+    json_array_append_new(writes, json_pack("{sI so}", "step", (json_int_t)step, "text", text));
+  }
+  return writes;
+}
+
 json_t *html_json_run(const Program *program, Recording *recording) {
   const Ending *ending = trace_ending(recording);
   Outline outline = trace_outline(recording);
@@ -39,6 +51,7 @@ json_t *html_json_run(const Program *program, Recording *recording) {
   json_object_update_new(run, json_pack("{sI so so so}", "first_step", (json_int_t)first, "stdout",
                                         report_json_bytes(output), "depths", depths, "failed_reads",
                                         failed_reads_json(program->sources, &outline)));
+  json_object_set_new(run, "error_output", error_output_json(&outline));
   return run;
 }
 

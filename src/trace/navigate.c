@@ -138,11 +138,22 @@ static void note_read(void *context, const Input *input) {
         (FailedRead){vm_steps(outlining->vm), input->call, input->end};
 }
 
+static bool note_error_output(void *context, const Output *output) {
+  Outlining *outlining = context;
+  Outline *outline = &outlining->outline;
+  size_t room = output->is_error ? OUTLINE_MOST_ERRORS - outline->error_size : 0;
+  for (size_t at = 0; at < MIN(output->bytes.size, room); at++) {
+    outline->errors[outline->error_size] = output->bytes.data[at];
+    outline->error_steps[outline->error_size++] = vm_steps(outlining->vm);
+  }
+  return true;
+}
+
 Outline trace_outline(Recording *recording) {
   uint64_t steps = recording->ending.steps;
   uint32_t count = (uint32_t)MIN(steps, OUTLINE_SAMPLES);
   Outlining outlining = {recording->vm, {.sample_count = count}};
-  Observer observer = {.context = &outlining, .input = note_read};
+  Observer observer = {.context = &outlining, .input = note_read, .output = note_error_output};
   trace_seek(recording, 0);
   for (uint32_t sample = 0; sample < count; sample++) {
     outlining.outline.depths[sample] = vm_frame_count(recording->vm);

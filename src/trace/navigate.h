@@ -38,7 +38,7 @@ typedef struct {
 const StepState *trace_state_within(Arena *out, Recording *recording, uint64_t steps,
                                     const Extent *extent);
 
-enum { OUTLINE_SAMPLES = 240, OUTLINE_MOST_READS = 20 };
+enum { OUTLINE_SAMPLES = 240, OUTLINE_MOST_READS = 20, OUTLINE_MOST_ERRORS = 2048 };
 
 typedef struct {
   uint64_t step; // from 1
@@ -52,6 +52,9 @@ typedef struct {
   uint32_t depths[OUTLINE_SAMPLES]; // evenly spaced
   uint32_t read_count;
   FailedRead reads[OUTLINE_MOST_READS]; // the first
+  uint32_t error_size;
+  char errors[OUTLINE_MOST_ERRORS];          // the start of standard error
+  uint64_t error_steps[OUTLINE_MOST_ERRORS]; // that wrote each of those bytes
 } Outline;
 
 Outline trace_outline(Recording *recording);

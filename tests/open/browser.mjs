@@ -250,16 +250,25 @@ scene("a crash, with the keyboard alone", "examples/queue", ["queue.c", "--test=
   await sees("All 3 tests pass");
 });
 
-scene("a correction in the middle of a loop's header", PROGRAMS, ["total.c"], async (server) => {
-  await page.goto(`${server.address}#step=6`);
-  await sees("i < 3", ".current-code");
-  await click(value("i = 1"));
-  await click(".correction label", "sum");
-  await page.locator("#wanted").fill("2");
-  await press("Enter");
-  await sees("i should be 2 at line 5, visit 2, keeping sum");
-  await has(".diff");
-});
+scene(
+  "a correction in the middle of a loop's header, and standard error",
+  PROGRAMS,
+  ["total.c", "--", "first"],
+  async (server) => {
+    await page.goto(`${server.address}#step=6`);
+    await sees("i < 3", ".current-code");
+    await click(value("i = 1"));
+    await click(".correction label", "sum");
+    await page.locator("#wanted").fill("2");
+    await press("Enter");
+    await sees("i should be 2 at line 5, visit 2, keeping sum");
+    await has(".diff");
+    await sees("with the arguments first", "header");
+    await has(".error-output", 0);
+    await press("End");
+    await sees("sum <6>", ".error-output");
+  },
+);
 
 scene(
   "editing: errors, a mended input, a changed file, a lost server",

@@ -117,7 +117,8 @@ class Annotations {
 
   sign(column: keyof Annotations["gutters"], at: Position, sign: Sign): void {
     const line = this.lineOf(at);
-    if (line) this.gutters[column].push(sign.range(line.from));
+    const isTaken = this.gutters[column].some((other) => other.from === line?.from);
+    if (line && !isTaken) this.gutters[column].push(sign.range(line.from));
   }
 }
 

@@ -43,6 +43,7 @@ export interface Run {
   exit_status?: number;
   error?: Diagnostic;
   stdout: string;
+  error_output: { step: number; text: string }[];
   depths: number[];
   failed_reads: (Position & { step: number; offset: number })[];
 }

@@ -45,12 +45,18 @@ function TestPicker(): JSX.Element | null {
 }
 
 function Header(): JSX.Element {
-  const { isEdited, isShared, start } = workspace;
+  const { isEdited, isShared, start, words } = workspace;
   return (
     <header>
       <h1>darn</h1>
       <TestPicker />
       {start.value?.call && <code>{start.value.call}</code>}
+      {words.value.length > 0 && (
+        <span class="clipped">
+          <span class="faint">with the arguments </span>
+          <code>{words.value.join(" ")}</code>
+        </span>
+      )}
       {isShared.value && <span class="faint">A recorded run</span>}
       <span class="spacer" />
       {canUndo.value && (

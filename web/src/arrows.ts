@@ -8,6 +8,8 @@ type Point = [x: number, y: number];
 const BEND = 28;
 const CORNER = 6;
 const LANE = 5;
+const TRACK = 4;
+const MOST_TRACKS = 3;
 const LONG_DROP = 80;
 
 // A cell that is not drawn itself, such as a byte of a string, is reached through its owner.
@@ -36,10 +38,32 @@ function rounded(all: Point[]): string {
   return pieces.join("");
 }
 
+// Arrows that share a gap between two rows keep apart, unless they end in one place.
+class Tracks {
+  private readonly gaps = new Map<number, string[]>();
+
+  level(y: number, to: DOMRect, direction: 1 | -1): number {
+    const [gap, end] = [Math.round(y), `${to.left} ${to.top}`];
+    const ends = [...new Set(this.gaps.get(gap)).add(end)];
+    this.gaps.set(gap, ends);
+    return y + direction * TRACK * (ends.indexOf(end) % MOST_TRACKS);
+  }
+}
+
 // A long way down takes the nearest gap between the boxes on the way, and then occupies it.
-function detour(from: DOMRect, to: DOMRect, boxes: DOMRect[], width: number): string {
+function detour(
+  from: DOMRect,
+  to: DOMRect,
+  tracks: Tracks,
+  boxes: DOMRect[],
+  width: number,
+): string {
   const [x, y] = centreOf(from);
-  const [top, bottom, entry] = [y + 18, to.top - 14, entryOf(to)];
+  const [top, bottom, entry] = [
+    tracks.level(y + 16, to, 1),
+    tracks.level(to.top - 12, to, -1),
+    entryOf(to),
+  ];
   const between = boxes.filter((box) => box.bottom > top && box.top < bottom);
   const isFree = (lane: number): boolean =>
     between.every((box) => lane < box.left - LANE || lane > box.right + LANE);
@@ -58,7 +82,7 @@ function detour(from: DOMRect, to: DOMRect, boxes: DOMRect[], width: number): st
   ]);
 }
 
-function curve(from: DOMRect, to: DOMRect, entersTop: boolean): string {
+function curve(from: DOMRect, to: DOMRect, tracks: Tracks, entersTop: boolean): string {
   const [x, y] = centreOf(from);
   const middle = entryOf(to);
   const level = to.bottom - Math.min(to.height / 2, 15);
@@ -71,7 +95,8 @@ function curve(from: DOMRect, to: DOMRect, entersTop: boolean): string {
       [middle, gap],
       [middle, end],
     ]);
-  if (to.top > y + BEND && Math.abs(middle - x) > 4 * BEND) return across(to.top - 14, to.top);
+  if (to.top > y + BEND && Math.abs(middle - x) > 4 * BEND)
+    return across(tracks.level(to.top - 12, to, -1), to.top);
   if (to.bottom < y - 20 && to.bottom > y - 2 * BEND && to.left < x)
     return across(to.bottom + 10, to.bottom);
   if (to.top > y && (entersTop || to.left < x + BEND)) {
@@ -98,30 +123,32 @@ export function drawArrows(layer: SVGElement, view: View, addresses: Addresses):
     const { x, y, width, height } = element.getBoundingClientRect();
     return new DOMRect(x - origin.x, y - origin.y, width, height);
   };
+  // Spelling a pointer out widens its cell, so that comes before any measuring.
+  const links = rootsOf(view)
+    .flatMap((root) => pointersIn(root))
+    .flatMap((pointer) => {
+      const from = elements.get(pointer);
+      const to = pointer.dangling
+        ? sheet.querySelector(`[data-address="${pointer.target}"]`)
+        : elementFor(addresses.target(pointer), addresses);
+      from?.classList.toggle("spelled", !to);
+      return from?.isConnected && to ? { pointer, from, to } : [];
+    });
   const arrows: Element[] = [];
-  const nameless: Element[] = [];
+  const tracks = new Tracks();
   let boxes: DOMRect[] | undefined;
-  for (const pointer of rootsOf(view).flatMap((root) => pointersIn(root))) {
-    const from = elements.get(pointer);
-    if (!from?.isConnected) continue;
-    const to = pointer.dangling
-      ? sheet.querySelector(`[data-address="${pointer.target}"]`)
-      : elementFor(addresses.target(pointer), addresses);
-    if (!to) {
-      nameless.push(from);
-      continue;
-    }
+  for (const { pointer, from, to } of links) {
     // The side of an element in the middle of a row is hidden by its neighbour.
     const entersTop = !!to.closest(".tree, .matrix") || to.matches(".element + .element > *");
     const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-    const [start, end] = [boxOf(from.firstElementChild ?? from), boxOf(to)];
+    const labelled = to.matches(".element > .value") ? to.parentElement : null;
+    const [start, end] = [boxOf(from.firstElementChild ?? from), boxOf(labelled ?? to)];
     if (end.top - start.top > LONG_DROP) {
       boxes ??= Array.from(sheet.querySelectorAll(".frame h3, .variable, .block, .freed"), boxOf);
-      path.setAttribute("d", detour(start, end, boxes, origin.width));
-    } else path.setAttribute("d", curve(start, end, entersTop));
+      path.setAttribute("d", detour(start, end, tracks, boxes, origin.width));
+    } else path.setAttribute("d", curve(start, end, tracks, entersTop));
     path.setAttribute("class", pointer.dangling ? "dangling" : pointer.changed ? "changed" : "");
     arrows.push(path);
   }
   layer.replaceChildren(...arrows);
-  for (const element of nameless) element.classList.add("spelled");
 }

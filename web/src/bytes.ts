@@ -16,13 +16,17 @@ function sizeOf(code: number): number {
   return code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
 }
 
+const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
+
 export function byteLength(text: string): number {
+  if (isAscii(text)) return text.length;
   let size = 0;
   for (const character of text) size += sizeOf(character.codePointAt(0) ?? 0);
   return size;
 }
 
 export function indexOfByte(text: string, offset: number): number {
+  if (isAscii(text.slice(0, offset))) return Math.min(offset, text.length);
   let index = 0;
   for (let size = 0; size < offset && index < text.length; ) {
     const code = text.codePointAt(index) ?? 0;

@@ -21,7 +21,7 @@ function Value({ cell, label }: { cell: Cell; label: string }): JSX.Element {
     cell.changed && "changed",
     cell.dangling && "dangling",
   ].filter(Boolean);
-  // A string literal or a function has no box to point at, so it is spelled out.
+  // A pointer to a string or a function is spelled out, whether or not there is a box to point at.
   const isArrow = cell.target && (cell.value.startsWith("&") || cell.dangling);
   return (
     <button
@@ -32,7 +32,8 @@ function Value({ cell, label }: { cell: Cell; label: string }): JSX.Element {
       aria-label={[`${label} = ${cell.value}`, ...states].join(", ")}
       onClick={() => choose(cell)}
     >
-      {isArrow ? <span class="dot" data-name={cell.value} /> : cell.value}
+      {!isArrow && cell.value}
+      {cell.target && <span class="dot" data-name={isArrow ? cell.value : ""} />}
     </button>
   );
 }

@@ -10,6 +10,7 @@ import { run, view } from "./stepping";
 import { input, isShared, oneRun } from "./workspace";
 
 const MOST_SHOWN = 20000; // characters of output, the latest
+const MOST_LINES = 500;
 
 // Many programs finish by meeting the end of their input, so that alone is no failure.
 export const badReads = computed(() => {
@@ -124,8 +125,9 @@ function OutputEditor({ close }: { close: () => void }): JSX.Element {
 function Printed(): JSX.Element {
   const box = useRef<HTMLPreElement>(null);
   const [whole] = splitAtByte(run.value?.stdout ?? "", view.value?.output_position ?? 0);
-  const text = whole.slice(-MOST_SHOWN);
+  const text = whole.slice(-MOST_SHOWN).split("\n").slice(-MOST_LINES).join("\n");
   useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [text]);
+  const isCut = byteLength(whole) < (view.value?.output_position ?? 0);
   const wrong = story.value?.difference?.got.offset;
   let next = byteLength(whole) - byteLength(text);
   const lines = (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => {
@@ -148,6 +150,7 @@ function Printed(): JSX.Element {
     <pre class="printed" ref={box}>
       {whole.length > text.length && "…"}
       {lines}
+      {isCut && <i class="faint">The page holds no more of the output.</i>}
     </pre>
   );
 }
@@ -169,6 +172,18 @@ function textBefore(event: MouseEvent): string {
   return before.slice(0, -1);
 }
 
+function ErrorOutput(): JSX.Element | null {
+  const step = view.value?.step ?? 0;
+  const writes = run.value?.error_output.filter((write) => write.step < step) ?? [];
+  if (!writes.length) return null;
+  return (
+    <div class="offer error-output">
+      <span class="faint">Standard error</span>
+      <pre>{writes.map((write) => write.text).join("")}</pre>
+    </div>
+  );
+}
+
 export function Output(): JSX.Element {
   const [isEditing, setEditing] = useState(false);
   return (
@@ -183,6 +198,7 @@ export function Output(): JSX.Element {
         )}
       </div>
       {isEditing ? <OutputEditor close={() => setEditing(false)} /> : <Printed />}
+      {!isEditing && <ErrorOutput />}
     </section>
   );
 }
