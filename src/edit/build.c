@@ -118,14 +118,17 @@ const Node *build_shifted(Generator *generator, const Node *node, int64_t amount
 }
 
 // Code for a function that the program never calls does not exist, so such an edit has no overlay.
-static const Node *build_new_printf(Generator *generator, const Node *argument) {
+static const Node *build_first_transfer(Generator *generator, const char *name, const Node *argument) {
   const Program *program = generator->program;
+  bool is_scan = g_str_equal(name, "scanf");
+  if (!is_scan && !g_str_equal(name, "printf"))
+    return NULL;
   for (NodeId id = 1; id < program->node_count; id++)
-    if (is_print(program->nodes[id]))
+    if (is_scan ? program->nodes[id]->kind == NODE_CALL && reads_input(generator, program->nodes[id]) : is_print(program->nodes[id]))
       return NULL;
   Function *function = ARENA_NEW(generator->out, Function);
   *function = (Function){
-      .name = "printf",
+      .name = is_scan ? "scanf" : "printf",
       .index = program->function_count,
       .type = type_function(generator->out, type_of_scalar(SCALAR_I32), NULL, 0, false, true)};
   generator->has_new_function = true;
@@ -141,7 +144,7 @@ const Node *build_call(Generator *generator, const char *name, const Node *argum
     if (g_str_equal(callee.function->name, name))
       return BUILD(generator, KIND(CALL), build(generator, callee, NULL, 0), argument);
   }
-  return g_str_equal(name, "printf") ? build_new_printf(generator, argument) : NULL;
+  return build_first_transfer(generator, name, argument);
 }
 
 const Node *build_formatted(Generator *generator, const char *name, const Node *value, Bytes tail) {

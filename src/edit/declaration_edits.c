@@ -58,8 +58,8 @@ static void initialise(Generator *generator, const Node *declare) {
 static void enlarge(Generator *generator, const Variable *variable) {
   const Program *program = generator->program;
   uint32_t token = tree_token_at(program, variable->span) + 1;
-  for (const Type *type = variable->type; type->length && bytes_is(token_text(program, token), "[");
-       type = type->target) {
+  for (const Type *type = variable->type;
+       (type->length || type->length_variable) && token_is(program, token, "["); type = type->target) {
     uint32_t first = ++token;
     while (token < program->token_count && !bytes_is(token_text(program, token), "]"))
       token++;
@@ -73,7 +73,9 @@ static void enlarge(Generator *generator, const Variable *variable) {
             writing(span, is_number ? arena_printf(generator->out, "%" PRIu64, type->length + 1)
                                     : arena_printf(generator->out, "%.*s%s+%s1",
                                                    BYTES_ARGUMENTS(own), gap, gap)));
-    for (uint64_t factor = 10; factor <= 10000; factor *= 10)
+    if (!type->length && wants(generator, EDIT_ARRAY_SIZE, 1.5))
+      OFFER(generator, writing(span, "1000"));
+    for (uint64_t factor = 10; type->length && factor <= 10000; factor *= 10)
       if (wants(generator, EDIT_ARRAY_SIZE, 0.3 * log10((double)factor)))
         OFFER(generator,
               writing(span, arena_printf(generator->out, "%" PRIu64, type->length * factor + 1)));
@@ -89,7 +91,9 @@ void edit_declarations(Generator *generator) {
         node->variable->is_static != node_contains(program->initializer->body, id))
       continue;
     initialise(generator, node);
-    if (has_fault(generator, DIAG_OUT_OF_BOUNDS) && is_blamed(generator, node->variable))
+    if ((has_fault(generator, DIAG_OUT_OF_BOUNDS) && is_blamed(generator, node->variable)) ||
+        (generator->evidence->fault && type_is_variably_sized(node->variable->type) &&
+         span_contains(parent_of(generator, node)->span, generator->evidence->fault->span)))
       enlarge(generator, node->variable);
   }
 }

@@ -24,6 +24,31 @@ static void offer_across_chain(Generator *generator, const Node *node, Operator 
     offer_together(generator, changes, chain->kind == NODE_IF ? 0.1 : 0.6);
 }
 
+// Which variables it names, whatever their order.
+static uint64_t variables_of(const Node *node) {
+  uint64_t sum = node->kind == NODE_VARIABLE ? (uint64_t)node->variable->span.begin * node->variable->span.end : 1;
+  for (uint32_t index = 0; index < node->count; index++)
+    sum += node->children[index] ? variables_of(node->children[index]) : 0;
+  return sum;
+}
+
+// `a + b < c || b + c < a || c + a < b`: cases that mirror each other are wrong in the same way.
+static void offer_across_mirrors(Generator *generator, const Node *node, Operator operation) {
+  const Node *test = node_condition(statement_of(generator, node));
+  g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
+  for (NodeId id = test ? test->id : 1; test && id <= test->last; id++) {
+    const Node *other = generator->program->nodes[id];
+    if (other->kind != NODE_BINARY || other->operation != node->operation ||
+        other->spelled != SPELLED_PLAINLY || variables_of(other) != variables_of(node))
+      continue;
+    if (id < node->id)
+      return;
+    Change change = replacing(other, build_binary(generator, operation, other->children[0], other->children[1]));
+    g_array_append_val(changes, change);
+  }
+  offer_together(generator, changes, -0.8);
+}
+
 static double comparison_cost(Operator from, Operator to) {
   bool from_order = from <= OPERATOR_GREATER_EQUAL;
   bool to_order = to <= OPERATOR_GREATER_EQUAL;
@@ -76,6 +101,7 @@ static void change_operator(Generator *generator, const Node *node) {
               comparison_cost(from, to) + heading_cost(generator, node, to))) {
       offer_replacement(generator, build_binary(generator, to, left, right));
       offer_across_chain(generator, node, to);
+      offer_across_mirrors(generator, node, to);
     }
     double cost = from                 ? arithmetic_cost(from, to)
                   : to == OPERATOR_ADD ? -0.2
@@ -162,6 +188,21 @@ static void swap_children(Generator *generator, const Node *node, uint32_t first
           !node_same(one, other) && wants(generator, EDIT_ORDER, cost))
         OFFER(generator, replacing(one, build_copy(generator, other)),
               replacing(other, build_copy(generator, one)));
+    }
+  }
+}
+
+// One argument goes two or more places back, past others of its type.
+static void move_argument(Generator *generator, const Node *call, double cost) {
+  enum { MOST = 8 };
+  for (uint32_t from = 3; from < MIN(call->count, MOST) && wants(generator, EDIT_ORDER, cost); from++) {
+    const Node *moved = call->children[from];
+    Change changes[MOST];
+    for (uint32_t to = from - 1; to && type_same(node_value_type(call->children[to]), node_value_type(moved)); to--) {
+      changes[from - to - 1] = replacing(call->children[to + 1], build_copy(generator, call->children[to]));
+      changes[from - to] = replacing(call->children[to], build_copy(generator, moved));
+      if (from - to > 1)
+        offer(generator, changes, from - to + 1);
     }
   }
 }
@@ -394,8 +435,11 @@ static void add_operand(Generator *generator, const Node *node) {
 }
 
 static void take_magnitude(Generator *generator, const Node *node) {
-  if (node->kind != NODE_BINARY || node->operation != OPERATOR_SUBTRACT ||
-      !wants(generator, EDIT_EXPRESSION, -0.5))
+  bool is_difference = node->kind == NODE_BINARY && node->operation == OPERATOR_SUBTRACT;
+  NodeKind holder = parent_of(generator, node)->kind;
+  bool is_result = node->kind == NODE_BINARY && node->operation <= OPERATOR_DIVIDE &&
+                   (holder == NODE_ASSIGN || holder == NODE_DECLARE || holder == NODE_CALL);
+  if (!(is_difference || is_result) || !wants(generator, EDIT_EXPRESSION, is_difference ? -0.5 : 0))
     return;
   const char *name = scalar_is_floating(node->type->scalar) ? "fabs"
                      : node->type->size > 4                 ? "llabs"
@@ -406,8 +450,7 @@ static void take_magnitude(Generator *generator, const Node *node) {
     return;
   }
   Scalar scalar = node->type->scalar;
-  if (scalar != SCALAR_I32 && !includes(generator, name[0] == 'f' ? "math.h" : "stdlib.h"))
-    return;
+  const char *header = scalar_is_floating(scalar) ? "math.h" : "stdlib.h";
   // The program has no such function to call yet, but a choice does the same.
   const Node *zero = build_integer(generator, 0);
   const Node *choice =
@@ -415,11 +458,15 @@ static void take_magnitude(Generator *generator, const Node *node) {
             node, build_binary(generator, OPERATOR_SUBTRACT, zero, node));
   bool is_same = !node_has_effects(node) && node->spelled == SPELLED_PLAINLY &&
                  (scalar == SCALAR_I32 || scalar == SCALAR_I64 || scalar == SCALAR_F64);
-  Change changes[] = {writing((Span){node->span.file, node->span.begin, node->span.begin},
+  Change changes[4] = {writing((Span){node->span.file, node->span.begin, node->span.begin},
                               arena_printf(generator->out, "%s(", name)),
-                      writing((Span){node->span.file, node->span.end, node->span.end}, ")"),
-                      overlaying(node, choice)};
-  offer(generator, changes, is_same ? 3 : 2);
+                      writing((Span){node->span.file, node->span.end, node->span.end}, ")")};
+  uint32_t count = 2;
+  if (is_same)
+    changes[count++] = overlaying(node, choice);
+  if (!includes(generator, header))
+    changes[count++] = including(generator, header);
+  offer(generator, changes, count);
 }
 
 static void edit_shape(Generator *generator, const Node *node) {
@@ -446,6 +493,7 @@ static void edit_shape(Generator *generator, const Node *node) {
                   is_print(node)                 ? -0.7
                   : reads_input(generator, node) ? 1.8
                                                  : 0);
+    move_argument(generator, node, 1.2);
     if (node->count == 2 && !is_print(node) && wants(generator, EDIT_EXTRA_OPERAND, 1.5))
       offer_replacement(generator, node->children[1]);
     break;

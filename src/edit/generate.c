@@ -197,9 +197,10 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
   g_autoptr(GArray) constants = g_array_new(false, false, sizeof(Term));
   g_autoptr(GArray) names = g_array_new(false, false, sizeof(Term));
   g_autoptr(GHashTable) unread = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) unset = g_hash_table_new(NULL, NULL);
   Generator generator = {.out = out,
                          .names = names,
-                         .unread = unread,
+                         .unread = unread, .unset = unset,
                          .program = program,
                          .request = request,
                          .evidence = request->evidence,
@@ -210,7 +211,7 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
   edit_declarations(&generator);
   edit_types(&generator);
   edit_macros(&generator);
-  generator.needs_parse = false;
+  edit_slips(&generator);
   edit_fillings(&generator);
   for (NodeId id = 1; id < program->node_count && edits->len < EDIT_MOST_AT_ONCE; id++) {
     const Node *node = program->nodes[id];

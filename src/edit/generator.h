@@ -37,6 +37,7 @@ typedef struct {
   bool needs_parse;      // the edits being offered have no overlay
   GArray *names;         // Terms for the numbers that `#define` names
   GHashTable *unread;    // variables that are set and never read
+  GHashTable *unset; // globals that are read and never set
   uint32_t family_count;
   const Node *condition;    // of the family that is being offered, or NULL
   const Retyping *retyping; // of the edit that is being offered, or NULL
@@ -106,7 +107,8 @@ const Node *build_binary(Generator *generator, Operator operation, const Node *l
 // `node` plus a small amount, written with + or -.
 const Node *build_shifted(Generator *generator, const Node *node, int64_t amount);
 const Node *build_negation(Generator *generator, const Node *condition);
-// NULL if the program does not use that function already, but for printf in one that never prints.
+// NULL if the program does not use that function already, but for printf in one that never prints
+// and scanf in one that never reads.
 const Node *build_call(Generator *generator, const char *name, const Node *argument);
 // printf or scanf of one argument, with the conversion that suits it and then `tail`.
 const Node *build_formatted(Generator *generator, const char *name, const Node *value, Bytes tail);
@@ -134,6 +136,8 @@ bool is_free_statement(const Generator *generator, const Node *node);
 // Whether it is a constant that is written as a name.
 bool is_named(const Generator *generator, const Node *node);
 bool includes(const Generator *generator, const char *header);
+// Adds the header before the first token of the site's file.
+Change including(const Generator *generator, const char *header);
 bool is_written(const Generator *generator, const Node *node);
 bool is_condition(const Generator *generator, const Node *node);
 bool is_character(const Generator *generator, const Node *node);
@@ -154,6 +158,16 @@ bool scope_allows(const Scope *scope, const Node *node);
 static inline Bytes token_text(const Program *program, uint32_t index) {
   return index < program->token_count ? sources_text(program->sources, program->tokens[index].span)
                                       : bytes_of("");
+}
+
+static inline bool token_is(const Program *program, uint32_t index, const char *text) {
+  return bytes_is(token_text(program, index), text);
+}
+// 1 for an opening bracket of any kind, -1 for a closing one.
+static inline int token_nesting(const Program *program, uint32_t token) {
+  Bytes text = token_text(program, token);
+  char mark = text.size == 1 ? text.data[0] : ' ';
+  return (mark == '(' || mark == '[' || mark == '{') - (mark == ')' || mark == ']' || mark == '}');
 }
 
 // ---- specifiers.c -------------------------------------------------------------------------------
@@ -230,11 +244,13 @@ void edit_statement(Generator *generator, const Node *node);
 void edit_loop(Generator *generator, const Node *loop);
 void edit_by_insertion(Generator *generator, const Node *node);
 void edit_format(Generator *generator, const Node *call);
+bool prints_only_text(const Node *statement);
 void edit_separator(Generator *generator, const Output *piece);
 // And these look at the whole program.
 void edit_output(Generator *generator);
 void edit_declarations(Generator *generator);
 void edit_types(Generator *generator);
+void edit_slips(Generator *generator);
 void edit_macros(Generator *generator);
 void edit_fillings(Generator *generator);
 // Texts that the output lacks at its first difference, likeliest first; returns how many.

@@ -81,7 +81,7 @@ static void insert_assignments_to(const Gap *gap, const Scope *scope, Term targe
       continue;
     if (wants(generator, EDIT_INSERT, cost + 0.8 + value.cost - 0.5 * starts_loop))
       assign(gap, OPERATOR_NONE, target.node, value.node);
-    for (Operator operation = OPERATOR_ADD; operation <= OPERATOR_SUBTRACT; operation++)
+    for (Operator operation = OPERATOR_REMAINDER; operation <= OPERATOR_SUBTRACT; operation++)
       if (wants(generator, EDIT_INSERT, cost + 3 + value.cost))
         assign(gap, operation, target.node, value.node);
   }
@@ -90,6 +90,11 @@ static void insert_assignments_to(const Gap *gap, const Scope *scope, Term targe
     if (divisor.node->kind == NODE_INTEGER && divisor.node->integer > 1 &&
         wants(generator, EDIT_INSERT, cost + 1.5 + divisor.cost))
       assign(gap, OPERATOR_DIVIDE, target.node, divisor.node);
+    // Letters wrap round.
+    bool is_last_letter = divisor.node->kind == NODE_INTEGER && (divisor.node->integer | ' ') == 'z';
+    if (divisor.node->kind == NODE_INTEGER && divisor.node->integer > 1 &&
+        wants(generator, EDIT_INSERT, cost + (is_last_letter ? 0.5 : 2.5) + divisor.cost))
+      assign(gap, OPERATOR_REMAINDER, target.node, is_last_letter ? build_integer(generator, 26) : divisor.node);
   }
 }
 
@@ -147,8 +152,10 @@ static void fill_with(Generator *generator, const Node *statement, const void *c
 static void insert_transfer(const Gap *gap, Term term) {
   Generator *generator = gap->generator;
   const Evidence *evidence = generator->evidence;
-  if (term.node->kind == NODE_VARIABLE && has_fault(generator, DIAG_UNINITIALISED) &&
-      is_blamed(generator, term.node->variable) && wants(generator, EDIT_INSERT, gap->cost - 2))
+  const Variable *variable = term.node->kind == NODE_VARIABLE ? term.node->variable : NULL;
+  bool is_unset = variable && ((has_fault(generator, DIAG_UNINITIALISED) && is_blamed(generator, variable)) ||
+                               g_hash_table_contains(generator->unset, variable));
+  if (is_unset && wants(generator, EDIT_INSERT, gap->cost - 2))
     fill(gap, build_formatted(generator, "scanf", term.node, bytes_of("")));
   if (!evidence->differs || !wants(generator, EDIT_INSERT, gap->cost + term.cost - 0.5))
     return;
@@ -203,6 +210,30 @@ static void insert_special_cases(const Gap *gap) {
   }
 }
 
+// Two messages, for less and for greater, where the tests expect a third for equal. It has no
+// digits, so that it cannot be a test's own answer.
+static void insert_third_message(Generator *generator, const Node *node) {
+  const Evidence *evidence = generator->evidence;
+  const Node *test = node->children[0];
+  const Node *then = node->children[1];
+  then = then->kind == NODE_BLOCK && then->count == 1 ? then->children[0] : then;
+  if (!evidence->differs || test->kind != NODE_BINARY || test->operation < OPERATOR_LESS ||
+      test->operation > OPERATOR_GREATER_EQUAL || node_has_effects(test) ||
+      !prints_only_text(then) || !wants(generator, EDIT_SPECIAL_CASE, -3.5))
+    return;
+  Bytes expected = evidence->expected;
+  size_t begin = evidence->expected_offset;
+  while (begin && expected.data[begin - 1] != '\n')
+    begin--;
+  size_t end = begin;
+  while (end < expected.size && (end == begin || expected.data[end - 1] != '\n'))
+    if (g_ascii_isdigit(expected.data[end++]))
+      return;
+  const Node *equal = build_binary(generator, OPERATOR_EQUAL, test->children[0], test->children[1]);
+  OFFER(generator, replacing(node, build_if(generator, equal,
+                                            build_print(generator, bytes_slice(expected, begin, end)), node)));
+}
+
 static void insert_into(const Gap *gap) {
   Generator *generator = gap->generator;
   insert_jumps(gap);
@@ -250,6 +281,8 @@ void edit_by_insertion(Generator *generator, const Node *node) {
   bool is_jump = node->kind >= NODE_GOTO && node->kind <= NODE_RETURN;
   if (!is_jump && !is_label && (!next || !isfinite(generator->request->site_costs[next->id])))
     insert_into(&(Gap){generator, node, AFTER, braces});
+  if (node->kind == NODE_IF && node->spelled == SPELLED_PLAINLY)
+    insert_third_message(generator, node);
   if (node->kind == NODE_IF && !node->children[2] && node->spelled == SPELLED_PLAINLY)
     insert_into(&(Gap){generator, node, AS_ELSE, 0.5});
 }

@@ -338,7 +338,7 @@ static void edit_conversion(Generator *generator, const Output *piece) {
 
 // ---- Whole calls --------------------------------------------------------------------------------
 
-static bool prints_only_text(const Node *statement) {
+bool prints_only_text(const Node *statement) {
   if (statement->kind != NODE_EVALUATE || !is_print(statement))
     return false;
   const Node *call = statement->children[0];
@@ -361,6 +361,9 @@ static void delete_print(Generator *generator, const Node *call) {
     return;
   Change own = deleting(statement);
   offer(generator, &own, 1);
+  const Node *last = call->children[call->count - 1];
+  if (node_callee(last) && node_callee(last)->body) // which may print for itself
+    OFFER(generator, replacing(call, last));
   g_autoptr(GArray) changes = g_array_append_vals(g_array_new(false, false, sizeof own), &own, 1);
   for (NodeId id = 1; id < generator->program->node_count; id++) {
     Change change = deleting(generator->program->nodes[id]);

@@ -63,8 +63,22 @@ bool is_named(const Generator *generator, const Node *node) {
 }
 
 bool includes(const Generator *generator, const char *header) {
-  return strstr(sources_file(generator->program->sources, generator->site->span.file)->text.data,
-                header) != NULL;
+  const Program *program = generator->program;
+  for (uint32_t token = 0; token + 2 < program->token_count; token++) {
+    Span name = program->tokens[token + 2].span;
+    if (name.file == generator->site->span.file && token_is(program, token, "include") &&
+        g_str_has_prefix(sources_text(program->sources, name).data, header))
+      return true;
+  }
+  return false;
+}
+
+Change including(const Generator *generator, const char *header) {
+  const Program *program = generator->program;
+  Span start = program->tokens[tree_token_at(program, (Span){generator->site->span.file, 0, 0})].span;
+  start.end = start.begin;
+  bool has_returns = strchr(sources_file(program->sources, start.file)->text.data, '\r');
+  return writing(start, arena_printf(generator->out, "#include <%s>%s", header, has_returns ? "\r\n" : "\n"));
 }
 
 // Whether it is assigned to, stepped, or has its address taken.
@@ -222,11 +236,26 @@ static void survey_names(Generator *generator) {
   }
 }
 
+static void survey_globals(Generator *generator) {
+  const Program *program = generator->program;
+  for (uint32_t index = 0; index < program->static_count; index++)
+    if (!program->statics[index]->is_addressed)
+      g_hash_table_add(generator->unset, program->statics[index]);
+  for (NodeId id = 1; program->static_count && id < program->node_count; id++) {
+    const Node *node = program->nodes[id];
+    if (node->kind == NODE_DECLARE ? node->count && node->children[0]
+                                   : node->kind == NODE_VARIABLE && is_written(generator, node) &&
+                                         !parent_of(generator, node)->operation)
+      g_hash_table_remove(generator->unset, node->variable);
+  }
+}
+
 // A name that is defined or set and then never used is often just what a mistake left out.
 void scope_survey(Generator *generator) {
   const Program *program = generator->program;
   generator->site = program->initializer->body;
   survey_names(generator);
+  survey_globals(generator);
   for (int reads = 0; reads < 2; reads++) {
     for (NodeId id = 1; id < program->node_count; id++) {
       const Node *node = program->nodes[id];

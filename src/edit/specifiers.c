@@ -2,30 +2,19 @@
 // keep that, so it is read from the tokens.
 #include "edit/generator.h"
 
-static bool is(const Program *program, uint32_t token, const char *text) {
-  return bytes_is(token_text(program, token), text);
-}
-
 static bool is_type_keyword(const Program *program, uint32_t token) {
   static const char *const keywords[] = {"int",   "long",   "short",    "char",
                                          "float", "double", "unsigned", "signed"};
   if (token >= program->token_count || program->tokens[token].kind != TOKEN_KEYWORD)
     return false;
   for (size_t index = 0; index < G_N_ELEMENTS(keywords); index++)
-    if (is(program, token, keywords[index]))
+    if (token_is(program, token, keywords[index]))
       return true;
   return false;
 }
 
-// 1 for an opening bracket of any kind, -1 for a closing one.
-static int nesting(const Program *program, uint32_t token) {
-  Bytes text = token_text(program, token);
-  char mark = text.size == 1 ? text.data[0] : ' ';
-  return (mark == '(' || mark == '[' || mark == '{') - (mark == ')' || mark == ']' || mark == '}');
-}
-
 static const Function *function_named(Arena *out, const Program *program, uint32_t token) {
-  return is(program, token + 1, "(")
+  return token_is(program, token + 1, "(")
              ? tree_find_function(program, bytes_copy(out, token_text(program, token)).data)
              : NULL;
 }
@@ -35,9 +24,9 @@ static const Function *function_named(Arena *out, const Program *program, uint32
 static uint32_t find_heading(Arena *out, const Program *program, uint32_t token,
                              Specifier *specifier) {
   uint32_t position = 1;
-  for (int depth = 0; token-- > 1 && !is(program, token, ";") && !is(program, token, "{");) {
-    depth += nesting(program, token);
-    position += !depth && is(program, token, ",");
+  for (int depth = 0; token-- > 1 && !token_is(program, token, ";") && !token_is(program, token, "{");) {
+    depth += token_nesting(program, token);
+    position += !depth && token_is(program, token, ",");
     if (depth > 0) {
       specifier->function = function_named(out, program, token - 1);
       specifier->position = position;
@@ -49,10 +38,10 @@ static uint32_t find_heading(Arena *out, const Program *program, uint32_t token,
 
 // The token after the next comma of this declaration, or 0.
 static uint32_t next_declarator(const Program *program, uint32_t token) {
-  for (int depth = 0; token < program->token_count && !is(program, token, ";"); token++) {
-    if ((depth += nesting(program, token)) < 0)
+  for (int depth = 0; token < program->token_count && !token_is(program, token, ";"); token++) {
+    if ((depth += token_nesting(program, token)) < 0)
       break;
-    if (!depth && is(program, token, ","))
+    if (!depth && token_is(program, token, ","))
       return token + 1;
   }
   return 0;
@@ -105,7 +94,7 @@ static const Node *cast_at(const Program *program, Span parenthesis) {
 static void read_declarators(Arena *out, const Program *program, uint32_t token,
                              Specifier *specifier, GArray *places) {
   for (; token; token = specifier->function ? 0 : next_declarator(program, token)) {
-    while (is(program, token, "*") || is(program, token, "const"))
+    while (token_is(program, token, "*") || token_is(program, token, "const"))
       token++;
     if (token >= program->token_count || program->tokens[token].kind != TOKEN_IDENTIFIER) {
       specifier->is_in_tree = false;
@@ -132,15 +121,15 @@ static Specifier read_specifier(Arena *out, const Program *program, uint32_t *to
       .keywords = program->tokens[first].span, .scalar = SCALAR_I32, .is_in_tree = true};
   for (; is_type_keyword(program, *token); ++*token) {
     specifier.keywords.end = program->tokens[*token].span.end;
-    specifier.scalar = is(program, *token, "float")    ? SCALAR_F32
-                       : is(program, *token, "double") ? SCALAR_F64
-                       : is(program, *token, "char")   ? SCALAR_I8
-                       : is(program, *token, "short")  ? SCALAR_I16
-                       : is(program, *token, "long")   ? SCALAR_I64
+    specifier.scalar = token_is(program, *token, "float")    ? SCALAR_F32
+                       : token_is(program, *token, "double") ? SCALAR_F64
+                       : token_is(program, *token, "char")   ? SCALAR_I8
+                       : token_is(program, *token, "short")  ? SCALAR_I16
+                       : token_is(program, *token, "long")   ? SCALAR_I64
                                                        : specifier.scalar;
   }
   g_autoptr(GArray) places = g_array_new(false, false, sizeof(Span));
-  const Node *cast = first && is(program, first - 1, "(")
+  const Node *cast = first && token_is(program, first - 1, "(")
                          ? cast_at(program, program->tokens[first - 1].span)
                          : NULL;
   if (cast) {

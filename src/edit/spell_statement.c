@@ -184,6 +184,13 @@ static void spell_statement_change(Speller *speller, const Node *target, const N
     // Without braces the new `if` would take that `else`.
     spell_replace(speller, target->span,
                   arena_printf(out, "{ %s }", spell_statement(speller, node, indentation)));
+  } else if (is_made_if && node->children[2] == target) {
+    insert_at(speller, target, target->span.begin,
+              arena_printf(out, "if%s(%s)%s%s%selse ", speller->gap,
+                           spell_expression(speller, node->children[0], 0),
+                           break_beside(speller, target, deeper),
+                           spell_statement(speller, node->children[1], deeper),
+                           break_beside(speller, target, indentation)));
   } else if (is_made_if && node->children[2]) {
     bool is_braced = target->children[1]->kind == NODE_BLOCK;
     const char *otherwise = spell_statement(speller, node->children[2], deeper);

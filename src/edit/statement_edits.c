@@ -110,11 +110,43 @@ static Span else_of(const Generator *generator, const Node *branch) {
   return span;
 }
 
+// One that an `else` can follow with no doubt about whose it is.
+static bool is_lone_if(const Node *node) {
+  return node && node->kind == NODE_IF && !node->children[2] && node->spelled == SPELLED_PLAINLY &&
+         (node->children[1]->kind == NODE_BLOCK || node->children[1]->kind == NODE_EVALUATE);
+}
+
+// A row of three or more `if`s, of which only one was meant to run.
+static void chain_ifs(Generator *generator, const Node *first) {
+  int count = 0;
+  while (is_lone_if(neighbour_of(generator, first, count)))
+    count++;
+  const Node *chain = neighbour_of(generator, first, count);
+  if (!chain || chain->kind != NODE_IF || chain->spelled != SPELLED_PLAINLY)
+    chain = neighbour_of(generator, first, --count);
+  if (count < 2 || is_lone_if(neighbour_of(generator, first, -1)) ||
+      !wants(generator, EDIT_STRUCTURE, -0.9))
+    return;
+  g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
+  chain = build_copy(generator, chain);
+  for (; count; count--) {
+    const Node *joined = neighbour_of(generator, first, count);
+    const Node *holder = neighbour_of(generator, first, count - 1);
+    Change pair[] = {writing(at_start(joined), "else "), overlaying(joined, build_nothing(generator))};
+    g_array_prepend_vals(changes, pair, 2);
+    chain = with_child(generator, holder, 2, chain);
+  }
+  Change whole = overlaying(first, chain);
+  g_array_append_val(changes, whole);
+  offer(generator, (const Change *)changes->data, changes->len);
+}
+
 static void edit_if(Generator *generator, const Node *node) {
   const Node *then = node->children[1];
   const Node *otherwise = node->children[2];
   const Node *next = neighbour_of(generator, node, 1);
   const Node *last = node;
+  chain_ifs(generator, node);
   while (last->children[2] && last->children[2]->kind == NODE_IF)
     last = last->children[2];
   if (next && !last->children[2] && next->kind != NODE_DECLARATION &&

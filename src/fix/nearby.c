@@ -1,15 +1,19 @@
 // Inputs near the tests. A sound program is run on each test to learn which piece of the input each
 // read takes; pieces that one place in the program reads play one role, and stand in for one
 // another. A changed input is kept if that program reads it with no more failures than the test.
+// More are made than are wanted, and those that take the rarest ways through the program come first.
 #include "fix/search.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
   MOST_SEEDS = 24,
   MOST_PIECES = 2000,
   LONGEST_INPUT = 8192,
+  MOST_SPARE = 256,
+  SPARE_STEPS = 400000,
   ARGUMENT_ROLES = TREE_MOST_NODES + 1
 };
 
@@ -32,7 +36,17 @@ typedef struct {
   uint32_t seed;
   Bytes input;
   uint32_t failures;
+  bool notes_way;
+  bool *taken; // by condition and outcome
+  uint32_t way; // a hash of which those are
 } Reading;
+
+static void note_branch(void *context, const Node *condition, bool holds) {
+  Reading *reading = context;
+  uint32_t branch = 2 * condition->id + holds;
+  reading->way += reading->taken[branch] ? 0 : hash_mix(hash_mix(0, branch), branch);
+  reading->taken[branch] = true;
+}
 
 static void note_read(void *context, const Input *input) {
   Reading *reading = context;
@@ -123,6 +137,54 @@ static Bytes vary(const Varying *varying, const Piece *piece, bool is_character)
   return bytes_copy(varying->out, (Bytes){text->str, text->len});
 }
 
+// Whether it is a number that the role might hold: of a sign and about a size seen there.
+static bool suits(const Varying *varying, const Piece *piece, Bytes text) {
+  g_autofree char *digits = g_strndup(text.data, text.size);
+  char *end = NULL;
+  double value = g_ascii_strtod(digits, &end);
+  bool is_large_enough = value >= 1;
+  bool is_small_enough = false;
+  for (int tries = 0; !*end && tries < 8; tries++) {
+    Bytes other = tries ? pick_alike(varying, piece) : piece->text;
+    double seen = g_ascii_strtod(other.data, NULL);
+    is_large_enough |= seen < 0 || seen <= value;
+    is_small_enough |= value <= 2 * fabs(seen) + 2;
+  }
+  return is_large_enough && is_small_enough &&
+         !memchr(text.data, '.', text.size) == !memchr(piece->text.data, '.', piece->text.size);
+}
+
+// Numbers on one line change places, or one is repeated: tests seldom hold every order and tie.
+static void mix_line(const Varying *varying, const Piece *pieces, uint32_t count, Bytes *texts) {
+  uint32_t from = below(varying, count);
+  uint32_t to = below(varying, 8) + from - MIN(from, 4);
+  if (to >= count || pieces[MAX(from, to)].role >= ARGUMENT_ROLES)
+    return;
+  const Bytes earlier = pieces[MIN(from, to)].text;
+  size_t distance = (size_t)(pieces[MAX(from, to)].text.data - earlier.data);
+  if (memchr(earlier.data, '\n', distance) || !suits(varying, &pieces[to], texts[from]))
+    return;
+  Bytes displaced = texts[to];
+  texts[to] = texts[from];
+  if (below(varying, 3) && suits(varying, &pieces[from], displaced))
+    texts[from] = displaced;
+}
+
+static void vary_texts(const Varying *varying, const Piece *pieces, uint32_t count, Bytes *texts) {
+  uint32_t surely = below(varying, count);
+  uint32_t rarity = 2 + below(varying, count + 1);
+  for (uint32_t index = 0; index < count; index++) {
+    const Piece *piece = &pieces[index];
+    bool adjoins = index && piece->role < ARGUMENT_ROLES &&
+                   piece[-1].text.data + piece[-1].text.size == piece->text.data;
+    texts[index] = index != surely && below(varying, rarity)
+                       ? piece->text
+                       : vary(varying, piece, adjoins && piece->text.size == 1);
+  }
+  for (uint32_t mixes = below(varying, 2) * below(varying, 8); mixes; mixes--)
+    mix_line(varying, pieces, count, texts);
+}
+
 static Test vary_seed(const Varying *varying, const Seed *seed) {
   Test test = {.name = "", .input = seed->test->input};
   guint argument_count = seed->test->arguments ? g_strv_length((char **)seed->test->arguments) : 0;
@@ -130,15 +192,14 @@ static Test vary_seed(const Varying *varying, const Seed *seed) {
   for (guint index = 0; index < argument_count; index++)
     arguments[index] = seed->test->arguments[index];
   g_autoptr(GString) input = g_string_new_len(test.input.data, (gssize)test.input.size);
-  uint32_t surely = below(varying, seed->count);
-  uint32_t rarity = 2 + below(varying, seed->count + 1);
+  const Piece *pieces = &g_array_index(varying->pieces, Piece, seed->first);
+  g_autofree Bytes *texts = g_new(Bytes, seed->count);
+  vary_texts(varying, pieces, seed->count, texts);
   for (uint32_t index = seed->count; index-- > 0;) {
-    const Piece *piece = &g_array_index(varying->pieces, Piece, seed->first + index);
-    if (index != surely && below(varying, rarity))
+    const Piece *piece = &pieces[index];
+    Bytes text = texts[index];
+    if (text.data == piece->text.data)
       continue;
-    bool adjoins = index && piece->role < ARGUMENT_ROLES &&
-                   piece[-1].text.data + piece[-1].text.size == piece->text.data;
-    Bytes text = vary(varying, piece, adjoins && piece->text.size == 1);
     if (piece->role >= ARGUMENT_ROLES) {
       arguments[piece->role - ARGUMENT_ROLES] = bytes_copy(varying->out, text).data;
     } else {
@@ -153,11 +214,16 @@ static Test vary_seed(const Varying *varying, const Seed *seed) {
 
 static uint64_t read_through(Worker *worker, const Code *code, const Test *test, uint64_t steps,
                              Reading *reading) {
-  Observer observer = {.context = reading, .input = note_read};
+  g_autofree bool *taken = g_new0(bool, 2 * (size_t)vm_code_program(code)->node_count);
+  Observer observer = {
+      .context = reading, .input = note_read, .branch = reading->notes_way ? note_branch : NULL};
+  reading->taken = taken;
   Test open_ended = {.input = test->input, .arguments = test->arguments};
   reading->input = test->input;
-  return run_test(worker, code, &open_ended, (Running){.steps = steps, .observer = &observer})
-      .steps;
+  Outcome outcome =
+      run_test(worker, code, &open_ended, (Running){.steps = steps, .observer = &observer});
+  reading->taken = NULL;
+  return outcome.steps;
 }
 
 static void find_seeds(Search *search, const Code *code, GArray *seeds, GArray *pieces) {
@@ -187,6 +253,15 @@ static char *key_of(const Test *test) {
   return g_strdup_printf("%s\n%.*s", words ? words : "", BYTES_ARGUMENTS(test->input));
 }
 
+typedef struct {
+  Test test;
+  guint rank; // how many before it took the same way
+} Candidate;
+
+static int rarest_first(const void *left, const void *right) {
+  return (int)((const Candidate *)left)->rank - (int)((const Candidate *)right)->rank;
+}
+
 Suite nearby_inputs(Search *search, const Code *code, uint32_t wanted) {
   g_autoptr(GArray) seeds = g_array_new(false, false, sizeof(Seed));
   g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
@@ -196,17 +271,32 @@ Suite nearby_inputs(Search *search, const Code *code, uint32_t wanted) {
     if (search->goals[index].test.input.size <= LONGEST_INPUT)
       g_hash_table_add(seen, key_of(&search->goals[index].test));
   find_seeds(search, code, seeds, pieces);
-  Test *tests = ARENA_ARRAY(search->out, Test, wanted);
-  uint32_t count = 0;
-  for (uint32_t attempt = 0; seeds->len && count < wanted && attempt < 4 * wanted; attempt++) {
+  g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
+  g_autoptr(GHashTable) ways = g_hash_table_new(NULL, NULL);
+  uint64_t steps = 0;
+  for (uint32_t attempt = 0, most = wanted + MOST_SPARE;
+       seeds->len && candidates->len < most && attempt < 3 * wanted + most; attempt++) {
     const Seed *seed = &g_array_index(seeds, Seed, attempt % seeds->len);
     Test test = vary_seed(&(Varying){search->out, random, pieces}, seed);
-    Reading reading = {0};
+    Reading reading = {.notes_way = steps <= SPARE_STEPS};
     if (!g_hash_table_add(seen, key_of(&test)))
       continue;
-    read_through(search->workers, code, &test, NEARBY_STEPS, &reading);
-    if (reading.failures <= seed->failures)
-      tests[count++] = test;
+    steps += read_through(search->workers, code, &test, NEARBY_STEPS, &reading) + 200;
+    most = steps > SPARE_STEPS ? wanted : most;
+    if (reading.failures > seed->failures)
+      continue;
+    if (code == search->request->reference && steps <= SPARE_STEPS)
+      steps += read_through(search->workers, search->request->code, &test, NEARBY_STEPS / 100, &reading);
+    void *way = GUINT_TO_POINTER(reading.way);
+    Candidate candidate = {test, GPOINTER_TO_UINT(g_hash_table_lookup(ways, way))};
+    g_hash_table_insert(ways, way, GUINT_TO_POINTER(candidate.rank + 1));
+    g_array_append_val(candidates, candidate);
   }
-  return (Suite){.count = count, .tests = tests};
+  g_array_sort(candidates, rarest_first);
+  Suite suite = {.count = MIN(candidates->len, wanted)};
+  Test *tests = ARENA_ARRAY(search->out, Test, suite.count);
+  for (uint32_t index = 0; index < suite.count; index++)
+    tests[index] = g_array_index(candidates, Candidate, index).test;
+  suite.tests = tests;
+  return suite;
 }
