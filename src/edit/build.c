@@ -118,13 +118,16 @@ const Node *build_shifted(Generator *generator, const Node *node, int64_t amount
 }
 
 // Code for a function that the program never calls does not exist, so such an edit has no overlay.
-static const Node *build_first_transfer(Generator *generator, const char *name, const Node *argument) {
+static const Node *build_first_transfer(Generator *generator, const char *name,
+                                        const Node *argument) {
   const Program *program = generator->program;
   bool is_scan = g_str_equal(name, "scanf");
   if (!is_scan && !g_str_equal(name, "printf"))
     return NULL;
   for (NodeId id = 1; id < program->node_count; id++)
-    if (is_scan ? program->nodes[id]->kind == NODE_CALL && reads_input(generator, program->nodes[id]) : is_print(program->nodes[id]))
+    if (is_scan
+            ? program->nodes[id]->kind == NODE_CALL && reads_input(generator, program->nodes[id])
+            : is_print(program->nodes[id]))
       return NULL;
   Function *function = ARENA_NEW(generator->out, Function);
   *function = (Function){

@@ -59,7 +59,8 @@ static void enlarge(Generator *generator, const Variable *variable) {
   const Program *program = generator->program;
   uint32_t token = tree_token_at(program, variable->span) + 1;
   for (const Type *type = variable->type;
-       (type->length || type->length_variable) && token_is(program, token, "["); type = type->target) {
+       (type->length || type->length_variable) && token_is(program, token, "[");
+       type = type->target) {
     uint32_t first = ++token;
     while (token < program->token_count && !bytes_is(token_text(program, token), "]"))
       token++;

@@ -26,7 +26,9 @@ static void offer_across_chain(Generator *generator, const Node *node, Operator 
 
 // Which variables it names, whatever their order.
 static uint64_t variables_of(const Node *node) {
-  uint64_t sum = node->kind == NODE_VARIABLE ? (uint64_t)node->variable->span.begin * node->variable->span.end : 1;
+  uint64_t sum = node->kind == NODE_VARIABLE
+                     ? (uint64_t)node->variable->span.begin * node->variable->span.end
+                     : 1;
   for (uint32_t index = 0; index < node->count; index++)
     sum += node->children[index] ? variables_of(node->children[index]) : 0;
   return sum;
@@ -43,7 +45,8 @@ static void offer_across_mirrors(Generator *generator, const Node *node, Operato
       continue;
     if (id < node->id)
       return;
-    Change change = replacing(other, build_binary(generator, operation, other->children[0], other->children[1]));
+    Change change = replacing(
+        other, build_binary(generator, operation, other->children[0], other->children[1]));
     g_array_append_val(changes, change);
   }
   offer_together(generator, changes, -0.8);
@@ -195,11 +198,14 @@ static void swap_children(Generator *generator, const Node *node, uint32_t first
 // One argument goes two or more places back, past others of its type.
 static void move_argument(Generator *generator, const Node *call, double cost) {
   enum { MOST = 8 };
-  for (uint32_t from = 3; from < MIN(call->count, MOST) && wants(generator, EDIT_ORDER, cost); from++) {
+  for (uint32_t from = 3; from < MIN(call->count, MOST) && wants(generator, EDIT_ORDER, cost);
+       from++) {
     const Node *moved = call->children[from];
     Change changes[MOST];
-    for (uint32_t to = from - 1; to && type_same(node_value_type(call->children[to]), node_value_type(moved)); to--) {
-      changes[from - to - 1] = replacing(call->children[to + 1], build_copy(generator, call->children[to]));
+    for (uint32_t to = from - 1;
+         to && type_same(node_value_type(call->children[to]), node_value_type(moved)); to--) {
+      changes[from - to - 1] =
+          replacing(call->children[to + 1], build_copy(generator, call->children[to]));
       changes[from - to] = replacing(call->children[to], build_copy(generator, moved));
       if (from - to > 1)
         offer(generator, changes, from - to + 1);
@@ -459,8 +465,8 @@ static void take_magnitude(Generator *generator, const Node *node) {
   bool is_same = !node_has_effects(node) && node->spelled == SPELLED_PLAINLY &&
                  (scalar == SCALAR_I32 || scalar == SCALAR_I64 || scalar == SCALAR_F64);
   Change changes[4] = {writing((Span){node->span.file, node->span.begin, node->span.begin},
-                              arena_printf(generator->out, "%s(", name)),
-                      writing((Span){node->span.file, node->span.end, node->span.end}, ")")};
+                               arena_printf(generator->out, "%s(", name)),
+                       writing((Span){node->span.file, node->span.end, node->span.end}, ")")};
   uint32_t count = 2;
   if (is_same)
     changes[count++] = overlaying(node, choice);

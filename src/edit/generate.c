@@ -200,7 +200,8 @@ void edit_generate(Arena *out, const EditRequest *request, GPtrArray *edits) {
   g_autoptr(GHashTable) unset = g_hash_table_new(NULL, NULL);
   Generator generator = {.out = out,
                          .names = names,
-                         .unread = unread, .unset = unset,
+                         .unread = unread,
+                         .unset = unset,
                          .program = program,
                          .request = request,
                          .evidence = request->evidence,

@@ -37,7 +37,7 @@ typedef struct {
   bool needs_parse;      // the edits being offered have no overlay
   GArray *names;         // Terms for the numbers that `#define` names
   GHashTable *unread;    // variables that are set and never read
-  GHashTable *unset; // globals that are read and never set
+  GHashTable *unset;     // globals that are read and never set
   uint32_t family_count;
   const Node *condition;    // of the family that is being offered, or NULL
   const Retyping *retyping; // of the edit that is being offered, or NULL

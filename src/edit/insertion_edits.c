@@ -91,10 +91,12 @@ static void insert_assignments_to(const Gap *gap, const Scope *scope, Term targe
         wants(generator, EDIT_INSERT, cost + 1.5 + divisor.cost))
       assign(gap, OPERATOR_DIVIDE, target.node, divisor.node);
     // Letters wrap round.
-    bool is_last_letter = divisor.node->kind == NODE_INTEGER && (divisor.node->integer | ' ') == 'z';
+    bool is_last_letter =
+        divisor.node->kind == NODE_INTEGER && (divisor.node->integer | ' ') == 'z';
     if (divisor.node->kind == NODE_INTEGER && divisor.node->integer > 1 &&
         wants(generator, EDIT_INSERT, cost + (is_last_letter ? 0.5 : 2.5) + divisor.cost))
-      assign(gap, OPERATOR_REMAINDER, target.node, is_last_letter ? build_integer(generator, 26) : divisor.node);
+      assign(gap, OPERATOR_REMAINDER, target.node,
+             is_last_letter ? build_integer(generator, 26) : divisor.node);
   }
 }
 
@@ -153,8 +155,9 @@ static void insert_transfer(const Gap *gap, Term term) {
   Generator *generator = gap->generator;
   const Evidence *evidence = generator->evidence;
   const Variable *variable = term.node->kind == NODE_VARIABLE ? term.node->variable : NULL;
-  bool is_unset = variable && ((has_fault(generator, DIAG_UNINITIALISED) && is_blamed(generator, variable)) ||
-                               g_hash_table_contains(generator->unset, variable));
+  bool is_unset =
+      variable && ((has_fault(generator, DIAG_UNINITIALISED) && is_blamed(generator, variable)) ||
+                   g_hash_table_contains(generator->unset, variable));
   if (is_unset && wants(generator, EDIT_INSERT, gap->cost - 2))
     fill(gap, build_formatted(generator, "scanf", term.node, bytes_of("")));
   if (!evidence->differs || !wants(generator, EDIT_INSERT, gap->cost + term.cost - 0.5))
@@ -230,8 +233,9 @@ static void insert_third_message(Generator *generator, const Node *node) {
     if (g_ascii_isdigit(expected.data[end++]))
       return;
   const Node *equal = build_binary(generator, OPERATOR_EQUAL, test->children[0], test->children[1]);
-  OFFER(generator, replacing(node, build_if(generator, equal,
-                                            build_print(generator, bytes_slice(expected, begin, end)), node)));
+  OFFER(generator,
+        replacing(node, build_if(generator, equal,
+                                 build_print(generator, bytes_slice(expected, begin, end)), node)));
 }
 
 static void insert_into(const Gap *gap) {

@@ -75,10 +75,12 @@ bool includes(const Generator *generator, const char *header) {
 
 Change including(const Generator *generator, const char *header) {
   const Program *program = generator->program;
-  Span start = program->tokens[tree_token_at(program, (Span){generator->site->span.file, 0, 0})].span;
+  Span start =
+      program->tokens[tree_token_at(program, (Span){generator->site->span.file, 0, 0})].span;
   start.end = start.begin;
   bool has_returns = strchr(sources_file(program->sources, start.file)->text.data, '\r');
-  return writing(start, arena_printf(generator->out, "#include <%s>%s", header, has_returns ? "\r\n" : "\n"));
+  return writing(
+      start, arena_printf(generator->out, "#include <%s>%s", header, has_returns ? "\r\n" : "\n"));
 }
 
 // Whether it is assigned to, stepped, or has its address taken.

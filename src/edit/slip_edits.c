@@ -7,11 +7,11 @@ static uint32_t operand_start(const Program *program, uint32_t last) {
   uint32_t token = last;
   for (int depth = 0; token; token--) {
     depth += token_nesting(program, token);
-    bool goes_on = token_is(program, token, "[") || token_is(program, token, ".") ||
-                   token_is(program, token, "->") || token_is(program, token - 1, ".") ||
-                   token_is(program, token - 1, "->") ||
-                   (token_is(program, token, "(") &&
-                    program->tokens[token - 1].kind == TOKEN_IDENTIFIER);
+    bool goes_on =
+        token_is(program, token, "[") || token_is(program, token, ".") ||
+        token_is(program, token, "->") || token_is(program, token - 1, ".") ||
+        token_is(program, token - 1, "->") ||
+        (token_is(program, token, "(") && program->tokens[token - 1].kind == TOKEN_IDENTIFIER);
     if (!depth && !goes_on)
       break;
   }
@@ -29,7 +29,8 @@ static void write_squares(Generator *generator, GArray *changes) {
     base.end = program->tokens[token - 1].span.end;
     Span whole = {base.file, base.begin, program->tokens[token + 1].span.end};
     if (!first || base.file != program->tokens[token + 1].span.file ||
-        (changes->len && span_contains(whole, g_array_index(changes, Change, changes->len - 1).span)))
+        (changes->len &&
+         span_contains(whole, g_array_index(changes, Change, changes->len - 1).span)))
       continue;
     Bytes text = sources_text(program->sources, base);
     const char *gap = spell_gap(program);

@@ -24,7 +24,8 @@ static const Function *function_named(Arena *out, const Program *program, uint32
 static uint32_t find_heading(Arena *out, const Program *program, uint32_t token,
                              Specifier *specifier) {
   uint32_t position = 1;
-  for (int depth = 0; token-- > 1 && !token_is(program, token, ";") && !token_is(program, token, "{");) {
+  for (int depth = 0;
+       token-- > 1 && !token_is(program, token, ";") && !token_is(program, token, "{");) {
     depth += token_nesting(program, token);
     position += !depth && token_is(program, token, ",");
     if (depth > 0) {
@@ -126,7 +127,7 @@ static Specifier read_specifier(Arena *out, const Program *program, uint32_t *to
                        : token_is(program, *token, "char")   ? SCALAR_I8
                        : token_is(program, *token, "short")  ? SCALAR_I16
                        : token_is(program, *token, "long")   ? SCALAR_I64
-                                                       : specifier.scalar;
+                                                             : specifier.scalar;
   }
   g_autoptr(GArray) places = g_array_new(false, false, sizeof(Span));
   const Node *cast = first && token_is(program, first - 1, "(")

@@ -132,7 +132,8 @@ static void chain_ifs(Generator *generator, const Node *first) {
   for (; count; count--) {
     const Node *joined = neighbour_of(generator, first, count);
     const Node *holder = neighbour_of(generator, first, count - 1);
-    Change pair[] = {writing(at_start(joined), "else "), overlaying(joined, build_nothing(generator))};
+    Change pair[] = {writing(at_start(joined), "else "),
+                     overlaying(joined, build_nothing(generator))};
     g_array_prepend_vals(changes, pair, 2);
     chain = with_child(generator, holder, 2, chain);
   }

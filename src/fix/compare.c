@@ -61,7 +61,8 @@ static void settle_writes(Tracing *tracing) {
     const Place *place = &tracing->pending[index];
     const Variable *variable = place->location.variable;
     Value value;
-    if ((variable && !variable->name[0]) || !vm_peek(vm, place, &value) || value_is_uninitialised(value))
+    if ((variable && !variable->name[0]) || !vm_peek(vm, place, &value) ||
+        value_is_uninitialised(value))
       continue;
     uint64_t bits = place->type->kind == TYPE_POINTER ? (uint32_t)value.bits : value.bits;
     Happening *happening = happen(

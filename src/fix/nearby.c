@@ -1,7 +1,8 @@
 // Inputs near the tests. A sound program is run on each test to learn which piece of the input each
 // read takes; pieces that one place in the program reads play one role, and stand in for one
 // another. A changed input is kept if that program reads it with no more failures than the test.
-// More are made than are wanted, and those that take the rarest ways through the program come first.
+// More are made than are wanted, and those that take the rarest ways through the program come
+// first.
 #include "fix/search.h"
 
 #include <inttypes.h>
@@ -37,7 +38,7 @@ typedef struct {
   Bytes input;
   uint32_t failures;
   bool notes_way;
-  bool *taken; // by condition and outcome
+  bool *taken;  // by condition and outcome
   uint32_t way; // a hash of which those are
 } Reading;
 
@@ -286,7 +287,8 @@ Suite nearby_inputs(Search *search, const Code *code, uint32_t wanted) {
     if (reading.failures > seed->failures)
       continue;
     if (code == search->request->reference && steps <= SPARE_STEPS)
-      steps += read_through(search->workers, search->request->code, &test, NEARBY_STEPS / 100, &reading);
+      steps +=
+          read_through(search->workers, search->request->code, &test, NEARBY_STEPS / 100, &reading);
     void *way = GUINT_TO_POINTER(reading.way);
     Candidate candidate = {test, GPOINTER_TO_UINT(g_hash_table_lookup(ways, way))};
     g_hash_table_insert(ways, way, GUINT_TO_POINTER(candidate.rank + 1));
