@@ -261,7 +261,7 @@ scene(
     await click(".correction label", "sum");
     await page.locator("#wanted").fill("2");
     await press("Enter");
-    await sees("i should be 2 at line 5, visit 2, keeping sum");
+    await sees("i should be 2 at line 6, visit 2, keeping sum");
     await has(".diff");
     await sees("with the arguments first", "header");
     await has(".error-output", 0);
