@@ -149,6 +149,7 @@ enum { DIAG_TEXT_SIZE = 512, DIAG_MOST_NOTES = 6 };
 
 typedef struct {
   Span span;
+  bool is_call; // it is of a call in progress; such notes go outwards
   char message[DIAG_TEXT_SIZE];
 } DiagNote;
 
@@ -168,6 +169,7 @@ bool diag_fail(Diag *diag, DiagKind kind, Span span, const char *format, ...) G_
 bool diag_fail_list(Diag *diag, DiagKind kind, Span span, const char *format, va_list arguments)
     G_GNUC_PRINTF(4, 0);
 void diag_note(Diag *diag, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void diag_note_call(Diag *diag, Span span, const char *function, uint32_t depth);
 void diag_help(Diag *diag, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *diag_kind_name(DiagKind kind);
 DiagClass diag_class(DiagKind kind);

@@ -30,10 +30,21 @@ void diag_note(Diag *diag, Span span, const char *format, ...) {
     return;
   DiagNote *note = &diag->notes[diag->note_count++];
   note->span = span;
+  note->is_call = false;
   va_list arguments;
   va_start(arguments, format);
   g_vsnprintf(note->message, sizeof note->message, format, arguments);
   va_end(arguments);
+}
+
+void diag_note_call(Diag *diag, Span span, const char *function, uint32_t depth) {
+  if (diag->note_count == DIAG_MOST_NOTES)
+    return;
+  if (depth > 1)
+    diag_note(diag, span, "`%s` was called here, %u calls deep", function, depth);
+  else
+    diag_note(diag, span, "`%s` was called here", function);
+  diag->notes[diag->note_count - 1].is_call = true;
 }
 
 void diag_help(Diag *diag, const char *format, ...) {

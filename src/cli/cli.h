@@ -7,6 +7,7 @@
 #include "front/front.h"
 #include "locate/locate.h"
 #include "report/report.h"
+#include "report/sarif.h"
 #include "trace/trace.h"
 
 enum {
@@ -43,7 +44,7 @@ typedef enum {
 } Takes;
 
 // Each has a row in options.c, which says who offers it.
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_DTRACE, FORMAT_HTML } Format;
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_DTRACE, FORMAT_HTML } Format;
 
 typedef enum { EMIT_FACTS, EMIT_ASSERT, EMIT_DOT } Emit;
 
@@ -247,6 +248,7 @@ Report cli_report(const Cli *cli, int stream);
 void cli_print(Cli *cli, int stream, Report *report);
 // Writes the answer to standard output, and releases it.
 void cli_print_json(Cli *cli, json_t *answer);
+void cli_print_sarif(Cli *cli, Sarif *log);
 void cli_print_diag(Cli *cli, const Diag *diag);
 // Writes bytes as they are, after any pending output.
 void cli_write(Cli *cli, int stream, Bytes bytes);

@@ -133,23 +133,30 @@ static void withhold_help(Arena *out, FixResult *result) {
 
 static int answer(Cli *cli, FixResult result, LogicCost cost) {
   double seconds = deadline_now() - cli->start_time;
-  bool is_json = cli->options.format == FORMAT_JSON;
+  Format format = cli->options.format;
   bool was_interrupted = watchdog_was_interrupted();
   if (cli->options.hint < HINT_PATCH)
     withhold_help(cli->arena, &result);
-  if (!is_json)
+  if (format == FORMAT_TEXT)
     print_text(cli, &result, seconds);
   if (watchdog_was_interrupted() && !was_interrupted) // at the question, which is to back out
     return STATUS_INTERRUPTED;
   bool applies = cli->options.apply && result.status == FIX_FIXED;
   Diag diag;
   bool is_refused = applies && !patch_write(cli->sources, result.fixes[0].patch, &diag);
-  if (is_json) {
+  if (format == FORMAT_JSON) {
     json_t *json = report_json_fix(cli->sources, &result, (Hint)cli->options.hint, seconds);
     if (cost.checks)
       json_object_set_new(json, "solver", report_json_cost(cost));
     json_object_set_new(json, "applied", json_boolean(applies && !is_refused));
     cli_print_json(cli, json);
+  } else if (format == FORMAT_SARIF) {
+    Sarif *log = sarif_new(cli->sources);
+    sarif_add_fix(log, &result, (Hint)cli->options.hint);
+    sarif_set_property(log, "applied", json_boolean(applies && !is_refused));
+    if (is_refused)
+      sarif_add_refusal(log, &diag);
+    cli_print_sarif(cli, log);
   } else {
     print_next_step(cli, &result, applies && !is_refused);
   }

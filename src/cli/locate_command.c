@@ -62,6 +62,10 @@ int locate_command(Cli *cli) {
   if (options->format == FORMAT_JSON) {
     cli_print_json(cli, report_json_locate(cli->sources, result, options->explain,
                                            deadline_now() - cli->start_time));
+  } else if (options->format == FORMAT_SARIF) {
+    Sarif *log = sarif_new(cli->sources);
+    sarif_add_suspects(log, result, options->suspects);
+    cli_print_sarif(cli, log);
   } else {
     Report report = cli_report(cli, STDOUT_FILENO);
     report_locate(&report, result, options->suspects, options->explain);

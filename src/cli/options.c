@@ -156,6 +156,7 @@ static const struct {
 } formats[] = {
     [FORMAT_TEXT] = {"text", NULL},
     [FORMAT_JSON] = {"json", NULL},
+    [FORMAT_SARIF] = {"sarif", "run test locate fix"},
     [FORMAT_DTRACE] = {"dtrace", "trace"},
     [FORMAT_HTML] = {"html", "trace"},
 };

@@ -61,10 +61,25 @@ void cli_print_json(Cli *cli, json_t *answer) {
   cli_print(cli, STDOUT_FILENO, &report);
 }
 
+void cli_print_sarif(Cli *cli, Sarif *log) {
+  Report report = cli_report(cli, STDOUT_FILENO);
+  watchdog_pause(cli->watchdog);
+  sarif_dump(report.text, log, DARN_VERSION);
+  watchdog_resume(cli->watchdog);
+  cli_print(cli, STDOUT_FILENO, &report);
+}
+
 void cli_print_diag(Cli *cli, const Diag *diag) {
   Report report = cli_report(cli, STDERR_FILENO);
   report_diag(&report, diag);
   cli_print(cli, STDERR_FILENO, &report);
+}
+
+static void refuse_in_sarif(Cli *cli) {
+  Sarif *log = sarif_new(cli->sources);
+  for (guint i = 0; i < cli->errors->len; i++)
+    sarif_add_refusal(log, &g_array_index(cli->errors, Diag, i));
+  cli_print_sarif(cli, log);
 }
 
 int cli_refuse(Cli *cli) {
@@ -81,5 +96,7 @@ int cli_refuse(Cli *cli) {
   if (cli->options.format == FORMAT_JSON)
     cli_print_json(cli, json_pack("{ss so}", "status", "error", "errors",
                                   report_json_diags(cli->sources, errors)));
+  if (cli->options.format == FORMAT_SARIF)
+    refuse_in_sarif(cli);
   return refusal_status(cli);
 }

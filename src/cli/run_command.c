@@ -9,13 +9,13 @@ enum { OUTPUT_BUFFER_SIZE = 64 * 1024, MOST_FAULTS = 100 };
 
 typedef struct {
   Cli *cli;
-  bool is_json;
+  bool is_gathered; // into one answer at the end, as JSON or SARIF
   bool is_at_terminal;
   bool errors_are_at_terminal;
   bool streams_are_one; // as at a terminal, or with 2>&1
   bool line_is_open;    // where a diagnostic would go, the program's last line has no newline yet
   bool output_line_is_open;
-  GString *output; // both only for JSON
+  GString *output; // both only if it is gathered
   GString *error_output;
   GArray *faults;
   size_t input_size;       // unless it is read as the program asks
@@ -37,7 +37,7 @@ static bool pass_on_output(void *context, const Output *output) {
   Bytes bytes = output->bytes;
   if (cli->input_error.kind)
     return false;
-  if (run->is_json) {
+  if (run->is_gathered) {
     g_string_append_len(output->is_error ? run->error_output : run->output, bytes.data,
                         (gssize)bytes.size);
     return true;
@@ -84,7 +84,7 @@ static void add_fault(Run *run, const Diag *found) {
   const Diag *fault = &copy;
   suggest_mending(run, &copy);
   g_array_append_vals(run->faults, fault, 1);
-  if (run->is_json)
+  if (run->is_gathered)
     return;
   if (run->line_is_open)
     cli_write(run->cli, STDERR_FILENO, bytes_of("\n"));
@@ -198,6 +198,19 @@ static json_t *run_json(const Run *run, bool has_exited) {
                    cli->options.call ? call_json(run) : NULL);
 }
 
+static Sarif *run_sarif(const Run *run, bool has_exited) {
+  Sarif *log = sarif_new(run->cli->sources);
+  for (guint i = 0; i < run->faults->len; i++)
+    sarif_add_fault(log, &g_array_index(run->faults, Diag, i));
+  if (has_exited)
+    sarif_set_property(log, "exitStatus", json_integer(vm_exit_status(run->cli->vm) & 0xff));
+  sarif_set_text(log, "stdout", (Bytes){run->output->str, run->output->len});
+  sarif_set_text(log, "stderr", (Bytes){run->error_output->str, run->error_output->len});
+  if (run->result)
+    sarif_set_text(log, "result", bytes_of(run->result));
+  return log;
+}
+
 int run_command(Cli *cli) {
   RunSetup setup;
   if (!cli_load_program(cli) || !cli_load_input(cli, &setup))
@@ -207,7 +220,7 @@ int run_command(Cli *cli) {
   g_autoptr(GArray) faults = g_array_new(false, false, sizeof(Diag));
   g_autoptr(GPtrArray) arrays = g_ptr_array_new();
   Run run = {.cli = cli,
-             .is_json = cli->options.format == FORMAT_JSON,
+             .is_gathered = cli->options.format != FORMAT_TEXT,
              .is_at_terminal = isatty(STDOUT_FILENO),
              .errors_are_at_terminal = isatty(STDERR_FILENO),
              .streams_are_one = streams_are_one(),
@@ -225,8 +238,11 @@ int run_command(Cli *cli) {
   RunState state = vm_run(cli->vm, &observer);
   cli_flush(cli);
   add_ending(&run, state);
-  if (run.is_json)
-    cli_print_json(cli, run_json(&run, state == RUN_EXITED && !cli->input_error.kind));
+  bool has_exited = state == RUN_EXITED && !cli->input_error.kind;
+  if (cli->options.format == FORMAT_JSON)
+    cli_print_json(cli, run_json(&run, has_exited));
+  else if (cli->options.format == FORMAT_SARIF)
+    cli_print_sarif(cli, run_sarif(&run, has_exited));
   else if (cli->options.call)
     print_result(&run);
   return exit_status(&run);

@@ -14,6 +14,10 @@ int test_command(Cli *cli) {
   }
   if (cli->options.format == FORMAT_JSON) {
     cli_print_json(cli, report_json_results(cli->sources, results));
+  } else if (cli->options.format == FORMAT_SARIF) {
+    Sarif *log = sarif_new(cli->sources);
+    sarif_add_failed_tests(log, results);
+    cli_print_sarif(cli, log);
   } else {
     Report report = cli_report(cli, STDOUT_FILENO);
     report_results(&report, results);

@@ -34,7 +34,7 @@ static void draw_patch(Report *report, Patch patch) {
   }
 }
 
-static void draw_coverage(Report *report, const FixResult *result, const Fix *fix) {
+void report_fix_coverage(Report *report, const FixResult *result, const Fix *fix) {
   if (result->status == FIX_PARTIAL && result->wish_count) {
     report_print(report, STYLE_PLAIN, "meets %u of %u demands", fix->passed_count,
                  result->test_count + result->wish_count);
@@ -62,7 +62,7 @@ static void draw_fix(Report *report, const FixResult *result, uint32_t index, do
     report_print(report, STYLE_STRONG, "\nPatch %u:", index + 1);
   report_print(report, STYLE_PLAIN, " %s edit%s; ", numbers[fix->edit_count],
                fix->edit_count == 1 ? "" : "s");
-  draw_coverage(report, result, fix);
+  report_fix_coverage(report, result, fix);
   if (!index)
     report_print(report, STYLE_FAINT, " (%.2f s)", seconds);
   report_print(report, STYLE_PLAIN, "\n");
@@ -141,7 +141,7 @@ void report_fix_failure(Report *report, const FixResult *result) {
     draw_wish(report, &result->wishes[index]);
 }
 
-static bool repeats_hint(const Sources *sources, const Fix *fix, uint32_t edit, Hint hint) {
+bool report_repeats_hint(const Sources *sources, const Fix *fix, uint32_t edit, Hint hint) {
   const FixEdit *own = &fix->edits[edit];
   for (const FixEdit *other = fix->edits; other < own; other++)
     if (other->place.file == own->place.file && (hint == HINT_PLACE || other->kind == own->kind) &&
@@ -153,7 +153,7 @@ static bool repeats_hint(const Sources *sources, const Fix *fix, uint32_t edit, 
 static void draw_hints(Report *report, const Fix *fix, Hint hint) {
   report_print(report, STYLE_PLAIN, "\n");
   for (uint32_t edit = 0; edit < fix->edit_count; edit++) {
-    if (repeats_hint(report->sources, fix, edit, hint))
+    if (report_repeats_hint(report->sources, fix, edit, hint))
       continue;
     report_print(report, STYLE_STRONG, "Hint: ");
     report_print(report, STYLE_PLAIN, "look at ");
@@ -216,7 +216,7 @@ static json_t *edits_json(const Sources *sources, const Fix *fix, Hint hint) {
   for (uint32_t index = 0; index < fix->edit_count; index++) {
     const FixEdit *edit = &fix->edits[index];
     bool names_kind = hint >= HINT_MISTAKE;
-    if (hint == HINT_PATCH || !repeats_hint(sources, fix, index, hint))
+    if (hint == HINT_PATCH || !report_repeats_hint(sources, fix, index, hint))
       json_array_append_new(
           edits, json_pack("{so si ss* ss* so*}", "file",
                            report_json_text(sources_file(sources, edit->place.file)->path), "line",
@@ -261,12 +261,16 @@ static json_t *wishes_json(const Sources *sources, const FixResult *result) {
   return wishes;
 }
 
-json_t *report_json_fix(const Sources *sources, const FixResult *result, Hint hint,
-                        double seconds) {
+const char *report_fix_status(FixStatus status) {
   static const char *const statuses[] = {[FIX_FIXED] = "fixed",
                                          [FIX_PARTIAL] = "partial",
                                          [FIX_NOT_FOUND] = "not-found",
                                          [FIX_NOTHING_TO_FIX] = "nothing-to-fix"};
+  return statuses[status];
+}
+
+json_t *report_json_fix(const Sources *sources, const FixResult *result, Hint hint,
+                        double seconds) {
   bool shows_all = hint == HINT_PATCH;
   json_t *patches = json_array();
   for (uint32_t index = 0; shows_all && index < result->fix_count; index++)
@@ -276,7 +280,7 @@ json_t *report_json_fix(const Sources *sources, const FixResult *result, Hint hi
                                       result->agreed_count)
                           : NULL;
   return json_pack(
-      "{ss so* so so* si si so* so* so* so* sI sb sf}", "status", statuses[result->status],
+      "{ss so* so so* si si so* so* so* so* sI sb sf}", "status", report_fix_status(result->status),
       "compile_error",
       result->compile_error ? report_json_diag(sources, result->compile_error) : NULL, "patches",
       patches, "hints",

@@ -14,6 +14,11 @@ void report_fix_failure(Report *report, const FixResult *result);
 void report_fix_answer(Report *report, const FixResult *result, Hint hint, double seconds);
 // An input on which the best patch and its rival differ, and what each prints.
 void report_fix_dilemma(Report *report, const Dilemma *dilemma);
+// "passes 4 of 4 tests with no memory errors".
+void report_fix_coverage(Report *report, const FixResult *result, const Fix *fix);
+// Whether an earlier edit of the patch gives the same hint.
+bool report_repeats_hint(const Sources *sources, const Fix *fix, uint32_t edit, Hint hint);
+const char *report_fix_status(FixStatus status);
 json_t *report_json_fix(const Sources *sources, const FixResult *result, Hint hint, double seconds);
 
 // Appends the Manipulations in a file's text, which is followed by a NUL.

@@ -38,6 +38,10 @@ void report_laws(Report *report, const Laws *laws);
 void report_tally(Report *report, uint32_t failed_count, uint32_t count);
 // A failed test, from "Test 3, input `4000`:" on.
 void report_story(Report *report, const Story *story);
+// The same on one line, for where text has no columns: "Test 3, input `4000`: ", and then
+// "expected `01:06:40↵`, but got `01:66:40↵`, printed on line 14."
+void report_story_subject(Report *report, const Story *story);
+void report_story_difference(Report *report, const Story *story);
 void report_results(Report *report, const Results *results);
 void report_invariants(Report *report, const Invariants *invariants);
 void report_invariant_assertions(Report *report, const Invariants *invariants);

@@ -78,7 +78,8 @@ static void draw_input_lines(Report *report, Bytes input) {
   report_print(report, STYLE_PLAIN, "\n");
 }
 
-static void draw_heading(Report *report, const Test *test) {
+// Returns whether the input was short enough to be quoted.
+static bool draw_name(Report *report, const Test *test) {
   report_print(report, STYLE_STRONG, "Test %s", test->name);
   if (test->arguments && test->arguments[0])
     draw_arguments(report, test->arguments);
@@ -91,8 +92,14 @@ static void draw_heading(Report *report, const Test *test) {
     text_append(report, STYLE_PLAIN, line, SHOW_LINE_ENDS);
     report_print(report, STYLE_PLAIN, "`");
   }
-  report_print(report, STYLE_PLAIN, "%s:\n", test->input.size ? "" : ", no input");
-  if (!is_short)
+  report_print(report, STYLE_PLAIN, "%s:", test->input.size ? "" : ", no input");
+  return is_short;
+}
+
+static void draw_heading(Report *report, const Test *test) {
+  bool is_quoted = draw_name(report, test);
+  report_print(report, STYLE_PLAIN, "\n");
+  if (!is_quoted)
     draw_input_lines(report, test->input);
 }
 
@@ -181,6 +188,39 @@ void report_story(Report *report, const Story *story) {
   if (story->fault)
     report_diag(report, story->fault);
   draw_input_help(report, story->test->input);
+}
+
+void report_story_subject(Report *report, const Story *story) {
+  draw_name(report, story->test);
+  report_print(report, STYLE_PLAIN, " ");
+}
+
+static void quote_side(Report *report, Bytes text, size_t offset) {
+  Excerpt excerpt = excerpt_around(text, offset, OUTPUT_REACH);
+  if (!excerpt.before.size && !excerpt.after.size) {
+    report_print(report, STYLE_PLAIN, "nothing");
+    return;
+  }
+  report_print(report, STYLE_PLAIN, "`");
+  text_append_excerpt(report, &excerpt, SHOW_LINE_ENDS);
+  report_print(report, STYLE_PLAIN, "`");
+}
+
+void report_story_difference(Report *report, const Story *story) {
+  const Verdict *verdict = &story->verdict;
+  size_t matching_lines = count_newlines(story->output, verdict->output_offset);
+  if (matching_lines) {
+    report_print(report, STYLE_PLAIN, "after ");
+    report_count(report, matching_lines, "matching line");
+    report_print(report, STYLE_PLAIN, ", ");
+  }
+  report_print(report, STYLE_PLAIN, "expected ");
+  quote_side(report, story->test->expected, verdict->expected_offset);
+  report_print(report, STYLE_PLAIN, ", but got ");
+  quote_side(report, story->output, verdict->output_offset);
+  report_print(report, STYLE_PLAIN, story->origin.ends_early ? ";" : story->origin.call ? "," : "");
+  draw_origin(report, &story->origin);
+  report_print(report, STYLE_PLAIN, ".");
 }
 
 // ---- All the tests ------------------------------------------------------------------------------

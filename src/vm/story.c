@@ -63,10 +63,7 @@ void story_add_callers(Vm *vm) {
     uint32_t count = 0;
     for (; frame > vm->frames + 1 && frame_origin(frame - 1)->node == call; frame--)
       count++;
-    if (count > 1)
-      diag_note(&vm->fault, call->span, "`%s` was called here, %u calls deep", name, count);
-    else
-      diag_note(&vm->fault, call->span, "`%s` was called here", name);
+    diag_note_call(&vm->fault, call->span, name, count);
   }
 }
 
