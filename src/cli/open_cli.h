@@ -5,8 +5,6 @@
 #include "cli/cli.h"
 #include "serve/serve.h"
 
-// A request's bytes travel in base64, since JSON has no spelling for all of them.
-Bytes open_bytes(Arena *out, const json_t *encoded);
 // The files that `cli` was started with, with the texts that a request has for them in `field`.
 // NULL unless it has one for each.
 Sources *open_sources(const Cli *cli, const json_t *request, const char *field);

@@ -12,7 +12,8 @@ static const char *const offered_options[] = {
     "at",      "visit", "set",   "keep", "output", "not-lines", "reject", "hint",
     "patches", "step",  "value", "byte", "from",   "to",        "most",   NULL};
 
-Bytes open_bytes(Arena *out, const json_t *encoded) {
+// A request's bytes travel in base64, since JSON has no spelling for all of them.
+static Bytes open_bytes(Arena *out, const json_t *encoded) {
   gsize size = 0;
   g_autofree guchar *bytes =
       g_base64_decode(json_is_string(encoded) ? json_string_value(encoded) : "", &size);

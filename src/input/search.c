@@ -29,7 +29,7 @@ static char *key_of(Bytes text) {
   return g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)text.data, text.size);
 }
 
-bool search_can_probe(const Search *search) {
+static bool search_can_probe(const Search *search) {
   return !search->has_failed && search->probes < search->query->most_probes &&
          !deadline_passed(search->query->deadline);
 }

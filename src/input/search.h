@@ -57,7 +57,6 @@ typedef struct {
   Bytes alternative;
 } Search;
 
-bool search_can_probe(const Search *search);
 // Runs the input unless it has run before. NULL if the budget is spent.
 const Outcome *search_probe(Search *search, Bytes text);
 // Brings `best` nearer to the original while it still works.

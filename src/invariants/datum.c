@@ -20,7 +20,7 @@ static uint64_t mix(uint64_t hash, Number number) {
   return (uint64_t)product + (uint64_t)(product >> 64) + 0x632be59bd9b4e019U;
 }
 
-Sequence *sequence_seal(Sequence *sequence) {
+static Sequence *sequence_seal(Sequence *sequence) {
   const Number *cells = sequence->cells;
   Number least = INFINITY;
   Number most = -INFINITY;

@@ -178,7 +178,8 @@ static void bind_link(Model *model, const Point *point, Link *link) {
   }
 }
 
-void point_prepare(Model *model, Point *point) {
+// Derives its terms and binds its chains, once.
+static void point_prepare(Model *model, Point *point) {
   if (point->terms)
     return;
   terms_derive(model, point);

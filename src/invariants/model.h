@@ -47,7 +47,6 @@ typedef struct {
 } Datum;
 
 Sequence *sequence_new(uint32_t length);
-Sequence *sequence_seal(Sequence *sequence);
 // These take over the caller's reference.
 Datum datum_of_array(Sequence *sequence);
 Datum datum_of_string(Bytes bytes);
@@ -319,8 +318,6 @@ bool model_check_splits(Model *model, Diag *diag);
 // `entry` holds the values of an exit's entry point; else it is NULL.
 void model_take(Model *model, Point *point, const Datum *values, const Datum *entry);
 void point_add_space(Point *point, Space space);
-// Derives its terms and binds its chains, once.
-void point_prepare(Model *model, Point *point);
 void terms_derive(Model *model, Point *point);
 void terms_evaluate(const Point *point, const Datum *values, const Datum *entry, Datum *sample);
 

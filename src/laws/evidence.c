@@ -25,7 +25,7 @@ static void make_query(const Data *data, const Law *law, uint32_t true_atoms, ui
   }
 }
 
-Query evidence_positive_query(const Data *data, const Law *law) {
+static Query evidence_positive_query(const Data *data, const Law *law) {
   Query query;
   make_query(data, law, UINT32_MAX, UINT32_MAX, &query);
   return query;

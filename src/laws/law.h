@@ -179,7 +179,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evaluator, evaluator_free)
 
 // ---- evidence.c ---------------------------------------------------------------------------------
 
-Query evidence_positive_query(const Data *data, const Law *law);
 // Disjoint queries whose union is the negative evidence. Returns how many.
 uint32_t evidence_negative_queries(const Data *data, const Law *law, Query queries[MOST_ATOMS]);
 uint64_t evidence_for(Evaluator *evaluator, const Law *law, Asking asking);

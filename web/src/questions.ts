@@ -150,7 +150,7 @@ export const hint = signal(3);
 export const usesTests = signal(true);
 export const lockedLines = signal<string[]>([]);
 export const rejected = signal<string[]>([]);
-export const accepted = signal<{ before: string[]; after: string[] }[]>([]);
+const accepted = signal<{ before: string[]; after: string[] }[]>([]);
 
 export function search(): void {
   if (!wish.value) return;
