@@ -8,12 +8,7 @@ add_compile_options(-O2 -g -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-
 add_compile_definitions(_GNU_SOURCE)
 
 option(DARN_TESTS "Build the tests" OFF)
-option(DARN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-if(DARN_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
-endif()
+include(cmake/fuzz.cmake)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson zlib)

@@ -4,6 +4,7 @@ BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libgli
                   libjansson-dev libcsv-dev libz3-dev zlib1g-dev bubblewrap libmicrohttpd-dev \
                   $(if $(shell command -v npm),,npm)
 TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless chromium
+SANITIZE_PACKAGES := clang-19 libclang-rt-19-dev
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
 BENCH_PACKAGES := chromium python3 hyperfine valgrind time z3 tcc patch
 
@@ -11,6 +12,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 # A regular expression that picks tests by name, as in `make test ONLY=run/`.
 ONLY ?= .
+# How long `make fuzz` runs each fuzzer.
+SECONDS ?= 600
 
 INSTALL := scripts/install-packages
 CONFIGURE = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
@@ -18,12 +21,12 @@ CTEST = ctest --test-dir $(BUILD) -j $(JOBS) -R '$(ONLY)' --no-tests=error --tim
         --output-on-failure --progress
 
 # The programs that darn is tested on are data: their layout and their bugs are the point.
-C_FILES = $(shell find src tests/unit bench -name '*.[ch]')
-TIDY_FILES = $(shell find src tests/unit -name '*.c')
+C_FILES = $(shell find src tests/unit bench -name '*.[ch]') $(wildcard tests/fuzz/*.[ch] tests/races/*.c)
+TIDY_FILES = $(shell find src tests/unit -name '*.c') $(wildcard tests/fuzz/*.c)
 PYTHON_TOOLS = $(wildcard tests/runners/*.py bench/*.py src/input/*.py)
 PYTHON_FILES = $(PYTHON_TOOLS) $(wildcard tests/*/*_test.py)
 
-.PHONY: all demo test test-build sanitize bless bench lint format clean
+.PHONY: all demo test test-build sanitize fuzz races bless bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -42,9 +45,21 @@ test-build:
 test: test-build
 	$(CTEST)
 
+# Makes the target $(1) with clang in the folder $(2), with the CMake option $(3).
+instrumented = $(INSTALL) $(SANITIZE_PACKAGES) && $(MAKE) --no-print-directory $(1) BUILD=$(2) \
+               CMAKE_FLAGS='$(CMAKE_FLAGS) -DCMAKE_C_COMPILER=clang-19 -D$(3)=ON'
+
 sanitize:
-	@$(MAKE) --no-print-directory test BUILD=build-sanitize \
-	  CMAKE_FLAGS='$(CMAKE_FLAGS) -DDARN_SANITIZE=ON'
+	@$(call instrumented,test,build-sanitize,DARN_SANITIZE)
+
+fuzz:
+	@$(call instrumented,test-build,build-sanitize,DARN_SANITIZE)
+	for fuzzer in build-sanitize/tests/*_fuzzer; do \
+	  scripts/fuzz $$fuzzer -max_total_time=$(SECONDS) || exit; done
+
+races:
+	@$(call instrumented,all,build-races,DARN_RACES)
+	tests/races/run build-races/darn
 
 bless: test-build
 	DARN_BLESS=1 $(CTEST) -L golden
@@ -62,7 +77,7 @@ bench: all
 lint: test-build
 	@$(INSTALL) $(LINT_PACKAGES)
 	@echo clang-format; clang-format-14 --dry-run --Werror $(C_FILES)
-	@echo shellcheck; shellcheck .ci/run $(INSTALL)
+	@echo shellcheck; shellcheck .ci/run scripts/fuzz tests/races/run $(INSTALL)
 	@echo black; black --quiet --check --diff --line-length 100 $(PYTHON_FILES)
 	@echo mypy; mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_TOOLS)
 	@echo tsc; web/node_modules/.bin/tsc -p web
@@ -77,4 +92,4 @@ format: all
 	@web/node_modules/.bin/biome check --write
 
 clean:
-	rm -rf build build-sanitize
+	rm -rf build build-sanitize build-races

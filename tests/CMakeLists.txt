@@ -10,7 +10,7 @@ endfunction()
 
 # A second dot, as in `case.helper.c`, marks a further unit of a case.
 file(GLOB golden_cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c */*.sh)
-list(FILTER golden_cases EXCLUDE REGEX "^(agree|unit)/|\\..*\\.")
+list(FILTER golden_cases EXCLUDE REGEX "^(agree|fuzz|races|unit)/|\\..*\\.")
 foreach(case IN LISTS golden_cases)
   add_runner_test(${case} golden golden ${CMAKE_CURRENT_SOURCE_DIR}/${case})
 endforeach()
@@ -55,3 +55,5 @@ foreach(source IN LISTS unit_sources)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES LABELS unit)
 endforeach()
+
+add_fuzzers()
