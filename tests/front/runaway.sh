@@ -37,7 +37,7 @@ darn run pasted.c
 { chain "\"$(printf '%5000s' '')\"" 18; echo 'char *text = M18;'; } >long-string.c
 darn run long-string.c
 { chain '!' 20; echo 'int deep = M20 1;'; } >deep.c
-darn run deep.c --max-nesting 20
+ASAN_OPTIONS=detect_leaks=0 darn run deep.c --max-nesting 20 # libclang frees nothing when it gives up
 
 for i in $(seq 40); do printf '#include "%d.h"\n' $((i + 1)) $((i + 1)) >"$i.h"; done
 echo '#include "1.h"' >headers.c
