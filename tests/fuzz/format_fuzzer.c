@@ -3,7 +3,7 @@
 #include "fuzz.h"
 
 // ASan's own reading of formats warns of each one that it does not know.
-const char *__asan_default_options(void); // NOLINT: the name is the sanitizer's
+const char *__asan_default_options(void);  // NOLINT: the name is the sanitizer's
 const char *__asan_default_options(void) { // NOLINT
   return "check_printf=0";
 }
@@ -109,7 +109,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   vm_start(vm, code, &(RunSetup){.input = bytes_of(""), .arguments = words});
   if (vm_run(vm, &(Observer){.context = printed, .output = collect}) == RUN_FAULTED) {
     fuzz_check_diag(sources, vm_fault(vm));
-  } else if (is_comparable((uint8_t)*words[0] % CHOICES, words[0] + 1) && strtol(printed->str, NULL, 10) < 1 << 20) {
+  } else if (is_comparable((uint8_t)*words[0] % CHOICES, words[0] + 1) &&
+             strtol(printed->str, NULL, 10) < 1 << 20) {
     char out[ROOM] = "";
     int count = exercise(out, *words[0], words[0] + 1, words[1]);
     g_assert_cmpstr(printed->str, ==, arena_printf(arena, "%d %s", count, count < 0 ? "" : out));

@@ -25,7 +25,7 @@ int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***words G_GNUC_UNUSED) 
 
 static const char *const families[] = {
     ("0 1 2 -1 7 31 32 63 64 255 4096 65536 1000000 2147483647 (-2147483647-1) 4294967295u "
-    "9223372036854775807L (-9223372036854775807L-1) -1UL 0.5 1e30f -1e300 1e4000L 'a' '\\0'"),
+     "9223372036854775807L (-9223372036854775807L-1) -1UL 0.5 1e30f -1e300 1e4000L 'a' '\\0'"),
     "+ - * / % << >> & | ^ < <= > >= == != && || ,",
     "= += -= *= /= %= <<= >>= &= |= ^=",
     "++ -- - ~ ! & * (char) (long) (double) (void*) sizeof",
@@ -68,7 +68,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
   g_autoptr(Arena) arena = arena_new();
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
   g_autoptr(Sources) sources = sources_new();
-  Bytes text = sources_file(sources, sources_add(sources, "", (Bytes){(char *)data, size}, 1))->text;
+  Bytes text =
+      sources_file(sources, sources_add(sources, "", (Bytes){(char *)data, size}, 1))->text;
   Lexed lexed = lexer_split(arena, text, 1);
   int choice = g_rand_int_range(random, 0, 10);
   if (!choice || !lexed.count)
@@ -111,8 +112,7 @@ static bool log_fault(void *context, const Diag *fault) {
 }
 
 static void ignore_write(void *context G_GNUC_UNUSED, const Node *node G_GNUC_UNUSED,
-                         const Location *location G_GNUC_UNUSED) {
-}
+                         const Location *location G_GNUC_UNUSED) {}
 
 static void show_variables(Arena *arena) {
   uint32_t count = vm_frame_count(vm);
