@@ -29,7 +29,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(darn ${cli_sources})
 target_compile_definitions(darn PRIVATE DARN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(darn PRIVATE engine)
-install(TARGETS darn)
+include(cmake/install.cmake)
 
 add_executable(measure_recording EXCLUDE_FROM_ALL bench/recording/measure.c)
 target_link_libraries(measure_recording PRIVATE engine)

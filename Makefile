@@ -3,12 +3,14 @@
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libglib2.0-dev \
                   libjansson-dev libcsv-dev libz3-dev zlib1g-dev bubblewrap libmicrohttpd-dev \
                   $(if $(shell command -v npm),,npm)
-TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless chromium
+TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless chromium \
+                 dpkg-dev groff-base zsh fish
 SANITIZE_PACKAGES := clang-19 libclang-rt-19-dev
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
 BENCH_PACKAGES := chromium python3 hyperfine valgrind time z3 tcc patch
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 # A regular expression that picks tests by name, as in `make test ONLY=run/`.
 ONLY ?= .
@@ -26,16 +28,29 @@ TIDY_FILES = $(shell find src tests/unit -name '*.c') $(wildcard tests/fuzz/*.c)
 PYTHON_TOOLS = $(wildcard tests/runners/*.py bench/*.py src/input/*.py)
 PYTHON_FILES = $(PYTHON_TOOLS) $(wildcard tests/*/*_test.py)
 
-.PHONY: all demo test test-build sanitize fuzz races bless bench lint format clean
+.PHONY: all demo install uninstall package test test-build sanitize fuzz races bless bench lint \
+        format clean
 .NOTPARALLEL:
 
 all:
 	@$(INSTALL) $(BUILD_PACKAGES)
 	@test -f $(BUILD)/build.ninja || $(CONFIGURE)
-	@cmake --build $(BUILD) -j $(JOBS) --target darn
+	@cmake --build $(BUILD) -j $(JOBS) --target darn extras
 
 demo: all
 	cd examples/clock && $(abspath $(BUILD))/darn fix clock.c --tests tests
+
+install: all
+	DESTDIR='$(DESTDIR)' cmake --install $(BUILD) --prefix '$(PREFIX)'
+
+uninstall:
+	for path in bin/darn share/doc/darn share/man/man1/darn.1 share/zsh/site-functions/_darn \
+	  share/bash-completion/completions/darn share/fish/vendor_completions.d/darn.fish; do \
+	  rm -rf '$(DESTDIR)$(PREFIX)'/$$path || exit; done
+
+package: all
+	@$(INSTALL) dpkg-dev
+	packaging/build-deb $(BUILD) $(BUILD)
 
 test-build:
 	@$(INSTALL) $(BUILD_PACKAGES) $(TEST_PACKAGES)

@@ -14,9 +14,9 @@ add_custom_command(
 
 file(GLOB page_sources CONFIGURE_DEPENDS ${web}/src/*)
 add_custom_command(
-  OUTPUT ${bundle}/main.js ${bundle}/main.css
+  OUTPUT ${bundle}/main.js ${bundle}/main.css ${bundle}/inputs.json
   COMMAND node_modules/.bin/esbuild src/main.tsx --bundle --minify --target=es2022
-          --log-level=warning --outdir=${bundle}
+          --log-level=warning --outdir=${bundle} --metafile=${bundle}/inputs.json
   DEPENDS ${page_sources} ${web}/tsconfig.json ${web}/node_modules/.package-lock.json
   WORKING_DIRECTORY ${web}
   COMMENT "Bundling the page"

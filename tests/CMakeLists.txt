@@ -31,7 +31,7 @@ endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.py)
 if(DARN_SANITIZE)
-  list(FILTER scripts EXCLUDE REGEX "^docs/")
+  list(FILTER scripts EXCLUDE REGEX "^(docs|install)/")
 endif()
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
