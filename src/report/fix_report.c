@@ -21,7 +21,7 @@ static void draw_lines(Report *report, uint32_t number, bool is_added, Bytes tex
   }
 }
 
-static void draw_patch(Report *report, Patch patch) {
+void report_fix_patch(Report *report, Patch patch) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GArray) hunks = g_array_new(false, false, sizeof(Hunk));
   patch_hunks(scratch, report->sources, patch, hunks);
@@ -66,7 +66,7 @@ static void draw_fix(Report *report, const FixResult *result, uint32_t index, do
   if (!index)
     report_print(report, STYLE_FAINT, " (%.2f s)", seconds);
   report_print(report, STYLE_PLAIN, "\n");
-  draw_patch(report, fix->patch);
+  report_fix_patch(report, fix->patch);
   for (uint32_t edit = 0; edit < fix->edit_count; edit++)
     if (fix->edits[edit].why)
       report_print(report, STYLE_PLAIN, "  %s\n", fix->edits[edit].why);

@@ -12,6 +12,8 @@ typedef enum { HINT_PLACE = 1, HINT_MISTAKE, HINT_PATCH } Hint;
 void report_fix_failure(Report *report, const FixResult *result);
 // The patches, or hints of the first, or why there is none.
 void report_fix_answer(Report *report, const FixResult *result, Hint hint, double seconds);
+// The lines that it removes and adds.
+void report_fix_patch(Report *report, Patch patch);
 // An input on which the best patch and its rival differ, and what each prints.
 void report_fix_dilemma(Report *report, const Dilemma *dilemma);
 // "passes 4 of 4 tests with no memory errors".

@@ -1,11 +1,8 @@
-#include "report/report.h"
+#include "report/json.h"
 
 enum { SCHEMA = 1 };
 
-// Jansson refuses lone surrogates, so until the dump this noncharacter stands for "\udc". Where the
-// user's text holds the character itself, its three bytes are spelled one by one.
-#define ESCAPE_MARK "\uFFFF"
-enum { ESCAPE_CHARACTER = 0xffff };
+enum { ESCAPE_CHARACTER = 0xffff }; // that of REPORT_BYTE_MARK
 
 json_t *report_json_bytes(Bytes bytes) {
   g_autoptr(GString) text = g_string_sized_new(bytes.size);
@@ -18,7 +15,7 @@ json_t *report_json_bytes(Bytes bytes) {
       at += (size_t)g_unichar_to_utf8(character, NULL);
     } else {
       static const char digits[] = "0123456789abcdef";
-      g_string_append(text, ESCAPE_MARK);
+      g_string_append(text, REPORT_BYTE_MARK);
       g_string_append_c(text, digits[byte / 16]);
       g_string_append_c(text, digits[byte % 16]);
       at++;
@@ -31,20 +28,24 @@ json_t *report_json_text(const char *text) {
   return text ? report_json_bytes(bytes_of(text)) : json_null();
 }
 
-void report_json_dump(GString *out, json_t *answer) {
-  json_t *whole = json_pack("{si}", "schema", SCHEMA);
-  json_object_update_new(whole, answer);
-  char *text = json_dumps(whole, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+void report_json_append(GString *out, json_t *value, size_t flags) {
+  char *text = json_dumps(value, flags | JSON_REAL_PRECISION(15));
   g_assert(text);
   const char *rest = text;
-  for (const char *mark; (mark = strstr(rest, ESCAPE_MARK)); rest = mark + strlen(ESCAPE_MARK)) {
+  for (const char *mark; (mark = strstr(rest, REPORT_BYTE_MARK)); rest = mark + strlen(REPORT_BYTE_MARK)) {
     g_string_append_len(out, rest, mark - rest);
     g_string_append(out, "\\udc");
   }
   g_string_append(out, rest);
-  g_string_append_c(out, '\n');
   free(text);
-  json_decref(whole);
+  json_decref(value);
+}
+
+void report_json_dump(GString *out, json_t *answer) {
+  json_t *whole = json_pack("{si}", "schema", SCHEMA);
+  json_object_update_new(whole, answer);
+  report_json_append(out, whole, JSON_INDENT(2));
+  g_string_append_c(out, '\n');
 }
 
 json_t *report_json_span(const Sources *sources, Span span) {
