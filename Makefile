@@ -6,6 +6,7 @@ BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkgconf libclang-19-dev libgli
 TEST_PACKAGES := python3 libcmocka-dev csmith libcsmith-dev patch default-jdk-headless chromium \
                  dpkg-dev groff-base zsh fish
 SANITIZE_PACKAGES := clang-19 libclang-rt-19-dev
+SLURM_PACKAGES := python3 slurmctld slurmd slurm-client munge
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck mypy black
 BENCH_PACKAGES := chromium python3 hyperfine valgrind time z3 tcc patch
 
@@ -28,7 +29,7 @@ TIDY_FILES = $(shell find src tests/unit -name '*.c') $(wildcard tests/fuzz/*.c)
 PYTHON_TOOLS = $(wildcard tests/runners/*.py bench/*.py src/input/*.py)
 PYTHON_FILES = $(PYTHON_TOOLS) $(wildcard tests/*/*_test.py)
 
-.PHONY: all demo install uninstall package test test-build sanitize fuzz races bless bench lint \
+.PHONY: all demo install uninstall package test test-build test-slurm sanitize fuzz races bless bench lint \
         format clean
 .NOTPARALLEL:
 
@@ -59,6 +60,10 @@ test-build:
 
 test: test-build
 	$(CTEST)
+
+test-slurm: all
+	@$(INSTALL) $(SLURM_PACKAGES)
+	DARN=$(BUILD)/darn scripts/test-slurm python3 -B tests/slurm/cluster.py
 
 # Makes the target $(1) with clang in the folder $(2), with the CMake option $(3).
 instrumented = $(INSTALL) $(SANITIZE_PACKAGES) && $(MAKE) --no-print-directory $(1) BUILD=$(2) \

@@ -1,5 +1,5 @@
 // What all submissions share: the tests, the reference and the headers, and the key of all that.
-#include "batch/submission.h"
+#include "batch/examine.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -43,10 +43,14 @@ static bool consult_reference(Arena *out, Vm *vm, Assignment *assignment, Diag *
   suite->tests = tests;
   assignment->suite = suite;
   g_autoptr(GString) output = g_string_new(NULL);
+  double steps[2] = {0}; // by whether the test is hidden
   for (Test *test = tests; test < tests + suite->count; test++) {
     Verdict verdict = suite_judge(vm, assignment->reference, test, &assignment->judging, output);
     if (verdict.kind != VERDICT_PASSED && !assignment->reference_fails)
       assignment->reference_fails = test;
+    double *spent = &steps[assignment->is_hidden[test - tests]];
+    *spent += (double)verdict.steps;
+    assignment->is_short_of_time |= 2 * *spent > examine_test_steps(assignment);
     if (test->has_expected)
       continue;
     if (verdict.kind == VERDICT_FAULTED)
@@ -62,7 +66,8 @@ static bool consult_reference(Arena *out, Vm *vm, Assignment *assignment, Diag *
 // ---- The headers --------------------------------------------------------------------------------
 
 // Links count by their text, since a submission can follow one only to a file that counts too.
-static bool add_headers(GChecksum *sum, const char *folder, int depth, uint32_t *count, Diag *diag) {
+static bool add_headers(GChecksum *sum, const char *folder, int depth, uint32_t *count,
+                        Diag *diag) {
   g_autoptr(GPtrArray) names = path_list(folder, MOST_INCLUDE_ENTRIES);
   if (!names)
     return diag_fail(diag, DIAG_FILE, (Span){0}, "cannot read the folder %s: %s", folder,

@@ -26,8 +26,9 @@ typedef struct {
   // The tests, the reference and the report, which no submission may reach. Ends with NULL.
   const char *const *secrets;
   // batch_prepare sets these.
-  const bool *is_hidden;     // for each test
+  const bool *is_hidden;       // for each test
   const Test *reference_fails; // the first such test, or NULL
+  bool is_short_of_time;       // the reference needs over half of the steps that a submission gets
   BatchKey key;
 } Assignment;
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 // A search is bounded by work, which is the same on every machine, and only then by time.
-static const double work_a_second = 30e6; // of the timeout
+static const double work_a_second = 40e6; // of the timeout
 static const double locating_share = 0.2;
 
 typedef struct {
@@ -153,7 +153,7 @@ static void locate(Examiner *examiner, const FixRequest *searched) {
   request.judging.setup.deadline = allow(examiner, 0);
   if (found->fix)
     fix_give_leads(examiner->arena, found->fix, &request);
-  Diag ignored; // LOCATE_AUTO needs no solver
+  Diag ignored; // without Z3 there are marks and a patch all the same
   found->ranking = locate_rank(examiner->arena, &request, &ignored);
   found->ran_out_of_time |= deadline_passed(request.judging.setup.deadline);
   tell(examiner);

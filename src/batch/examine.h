@@ -16,6 +16,8 @@ const Deadline *allowance_start(double seconds);
 // The processor time that the process has had.
 double allowance_spent(void);
 
+// What the visible tests share, and again the hidden ones.
+double examine_test_steps(const Assignment *assignment);
 // One story for each test.
 const Story *examine_tests(Arena *out, Vm *vm, const Code *code, const Assignment *assignment);
 
@@ -26,9 +28,9 @@ json_t *examine_record_of(const Assignment *assignment, ClassStatus status, cons
 
 typedef struct Pool Pool;
 
-// The pool takes the record back. If its status is "unfinished", something other than the
-// submission ended the process, and another try may do better.
-typedef bool Deliver(void *context, void *task, const json_t *record);
+// The record is borrowed. It is not final if something other than the submission ended the process,
+// so that another try may do better.
+typedef bool Deliver(void *context, void *task, const json_t *record, bool is_final);
 
 Pool *pool_new(const Assignment *assignment, Deliver *deliver, void *context);
 // Kills what still runs.

@@ -7,8 +7,11 @@
 #include <math.h>
 
 enum { BRIEF_TEST_STEPS = 100000 };
-// For each second of the timeout; the machine runs several times as many.
-static const double steps_a_second = 25e6;
+
+double examine_test_steps(const Assignment *assignment) {
+  const double steps_a_second = 25e6; // the machine runs several times as many
+  return steps_a_second * assignment->seconds;
+}
 
 typedef struct {
   Arena *out;
@@ -33,6 +36,24 @@ static Story *mark(const Marking *marking, uint32_t index, double steps, const D
   return &marking->stories[index];
 }
 
+// Those that are still cut short go again, if the others left them much more than they had.
+static void share_steps(const Marking *marking, GArray *slow, double end) {
+  double steps = examine_test_steps(marking->assignment);
+  for (double share = 0; slow->len && (!share || steps / slow->len > 2 * share);) {
+    share = fmax(steps / slow->len, BRIEF_TEST_STEPS);
+    guint kept = 0;
+    for (guint done = 0; done < slow->len; done++) {
+      uint32_t index = g_array_index(slow, uint32_t, done);
+      const Deadline *deadline = allowance_start((end - allowance_spent()) / (slow->len - done));
+      const Story *story = mark(marking, index, share, deadline);
+      steps -= (double)story->verdict.steps;
+      if (is_cut_short(story) && share < (double)marking->assignment->limits.steps)
+        g_array_index(slow, uint32_t, kept++) = index;
+    }
+    g_array_set_size(slow, allowance_spent() < end ? kept : 0);
+  }
+}
+
 static void mark_group(const Marking *marking, bool is_hidden, double end) {
   const Assignment *assignment = marking->assignment;
   g_autoptr(GArray) slow = g_array_new(false, false, sizeof(uint32_t));
@@ -53,14 +74,7 @@ static void mark_group(const Marking *marking, bool is_hidden, double end) {
     }
     has_wrong_one |= story->verdict.differs;
   }
-  double steps = steps_a_second * assignment->seconds;
-  for (guint done = 0; done < slow->len; done++) {
-    guint waiting = slow->len - done;
-    deadline = allowance_start((end - allowance_spent()) / waiting);
-    const Story *story = mark(marking, g_array_index(slow, uint32_t, done),
-                              fmax(steps / waiting, BRIEF_TEST_STEPS), deadline);
-    steps -= (double)story->verdict.steps;
-  }
+  share_steps(marking, slow, end);
 }
 
 const Story *examine_tests(Arena *out, Vm *vm, const Code *code, const Assignment *assignment) {

@@ -182,18 +182,16 @@ static bool finish(Pool *pool, Worker worker) {
   int status = reap(&worker);
   json_t *record = last_record(worker.lines);
   g_string_free(worker.lines, true);
-  if (status || !record) {
-    Diag cause;
-    bool is_result = explain_ending(pool, &worker, status, &cause);
-    if (is_result && record) {
-      class_record_cut_short(record, &cause);
-    } else {
-      json_decref(record);
-      record =
-          examine_record_of(pool->assignment, is_result ? CLASS_STOPPED : CLASS_UNFINISHED, &cause);
-    }
-  }
-  bool is_delivered = pool->deliver(pool->context, worker.task, record);
+  Diag cause;
+  bool has_ended_well = !status && record;
+  bool is_final = has_ended_well ? class_record_status(record) != CLASS_UNFINISHED
+                                 : explain_ending(pool, &worker, status, &cause);
+  if (!record)
+    record =
+        examine_record_of(pool->assignment, is_final ? CLASS_STOPPED : CLASS_UNFINISHED, &cause);
+  else if (!has_ended_well)
+    class_record_cut_short(record, &cause);
+  bool is_delivered = pool->deliver(pool->context, worker.task, record, is_final);
   json_decref(record);
   return is_delivered;
 }

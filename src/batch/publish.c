@@ -1,5 +1,5 @@
-// The report, from the stored results. It holds one record at a time, and has in it no time, date or
-// path of the machine, so that equal results give equal bytes.
+// The report, from the stored results. It holds one record at a time, and has in it no time, date
+// or path of the machine, so that equal results give equal bytes.
 #include "batch/store.h"
 
 typedef struct {

@@ -21,9 +21,9 @@ static Submission survey(Arena *out, const Job *job, const Member *member) {
   return submission_survey(out, job->assignment, path);
 }
 
-static bool keep(Job *job, const Member *member, const json_t *record) {
+static bool keep(Job *job, const Member *member, const json_t *record, bool is_final) {
   job->summary->examined_count++;
-  if (class_record_status(record) != CLASS_UNFINISHED)
+  if (is_final)
     return store_save(job->store, member->key.text, record, job->diag);
   job->summary->unfinished_count++;
   g_hash_table_insert(job->unfinished, (char *)member->key.text, json_deep_copy(record));
@@ -32,20 +32,20 @@ static bool keep(Job *job, const Member *member, const json_t *record) {
 
 static bool keep_cause(Job *job, const Member *member, ClassStatus status, const Diag *cause) {
   json_t *record = examine_record_of(job->assignment, status, cause);
-  bool is_kept = keep(job, member, record);
+  bool is_kept = keep(job, member, record, status != CLASS_UNFINISHED);
   json_decref(record);
   return is_kept;
 }
 
 // The process read the files for itself, so its record is of this key only if they are still the
 // same.
-static bool deliver(void *context, void *task, const json_t *record) {
+static bool deliver(void *context, void *task, const json_t *record, bool is_final) {
   Job *job = context;
   const Member *member = task;
   g_autoptr(Arena) scratch = arena_new();
   BatchKey now = survey(scratch, job, member).key;
   if (key_equal(&now, &member->key))
-    return keep(job, member, record);
+    return keep(job, member, record, is_final);
   Diag cause;
   diag_fail(&cause, DIAG_FILE, (Span){0}, "it changed while it was being examined");
   return keep_cause(job, member, CLASS_UNFINISHED, &cause);
@@ -74,8 +74,8 @@ static bool examine_all(Job *job, const Roster *roster) {
   while (next < roster->count || pool_count(job->pool)) {
     uint32_t done = summary->examined_count + summary->reused_count;
     if (deadline_passed(request->deadline)) {
-      diag_fail(job->diag, DIAG_TIME_LIMIT, (Span){0}, "interrupted after %u of %u submissions", done,
-                summary->count);
+      diag_fail(job->diag, DIAG_TIME_LIMIT, (Span){0}, "interrupted after %u of %u submissions",
+                done, summary->count);
       diag_help(job->diag, "their results are kept, and the same command goes on from there");
       return false;
     }
@@ -129,7 +129,8 @@ bool batch_run(Arena *out, const Assignment *assignment, const BatchRequest *req
 
 // ---- One submission -----------------------------------------------------------------------------
 
-static bool take_record(void *context, void *task G_GNUC_UNUSED, const json_t *record) {
+static bool take_record(void *context, void *task G_GNUC_UNUSED, const json_t *record,
+                        bool is_final G_GNUC_UNUSED) {
   *(json_t **)context = json_deep_copy(record);
   return true;
 }
@@ -140,9 +141,8 @@ json_t *batch_examine_one(const Assignment *assignment, const char *path, const 
     diag_fail(diag, DIAG_FILE, (Span){0}, "cannot read %s: %s", path, g_strerror(errno));
     return NULL;
   }
-  const char *secret = g_file_test(path, G_FILE_TEST_IS_DIR)
-                           ? path_find_inside(path, assignment->secrets)
-                           : NULL;
+  const char *secret =
+      g_file_test(path, G_FILE_TEST_IS_DIR) ? path_find_inside(path, assignment->secrets) : NULL;
   if (secret) {
     diag_fail(diag, DIAG_USAGE, (Span){0}, "%s is inside the submission, which could include it",
               secret);

@@ -7,7 +7,8 @@
 // ---- Notes --------------------------------------------------------------------------------------
 
 static bool parse_name(const char *name, uint32_t *shard, uint32_t *count) {
-  g_auto(GStrv) parts = g_regex_split_simple("^shard-(\\d{1,9})-of-(\\d{1,9})\\z", name, G_REGEX_RAW, 0);
+  g_auto(GStrv) parts =
+      g_regex_split_simple("^shard-(\\d{1,9})-of-(\\d{1,9})\\z", name, G_REGEX_RAW, 0);
   if (g_strv_length(parts) < 3)
     return false;
   *shard = (uint32_t)g_ascii_strtoull(parts[1], NULL, 10);
@@ -80,7 +81,8 @@ static bool agree(const Note *left, const Note *right, const char *field) {
 static bool check_notes(GArray *notes, Diag *diag) {
   g_array_sort(notes, in_order_of_shards);
   for (guint index = notes->len; index-- > 1;)
-    if (!in_order_of_shards(&g_array_index(notes, Note, index - 1), &g_array_index(notes, Note, index)))
+    if (!in_order_of_shards(&g_array_index(notes, Note, index - 1),
+                            &g_array_index(notes, Note, index)))
       g_array_remove_index(notes, index);
   const Note *first = (const Note *)notes->data;
   for (const Note *note = first; note < first + notes->len; note++) {
@@ -90,7 +92,8 @@ static bool check_notes(GArray *notes, Diag *diag) {
                                                                      : NULL;
     if (difference)
       return diag_fail(diag, DIAG_USAGE, (Span){0}, "shards %u/%u and %u/%u come from different %s",
-                       first->shard, first->shard_count, note->shard, note->shard_count, difference);
+                       first->shard, first->shard_count, note->shard, note->shard_count,
+                       difference);
   }
   return true;
 }

@@ -41,7 +41,8 @@ static const char *write_script(Arena *out, const Store *store, const char *cons
 
 // Returns the job's id. `part` may be NULL.
 static const char *submit(Arena *out, const char *const *options, const char *name,
-                          const char *own_option, const char *script, const char *part, Diag *diag) {
+                          const char *own_option, const char *script, const char *part,
+                          Diag *diag) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_add_many(builder, "sbatch", "--parsable", "--ignore-pbs", "--requeue",
                           "--output=/dev/null", "--job-name", name, NULL);
@@ -83,17 +84,19 @@ bool batch_submit(Arena *out, const Assignment *assignment, const BatchRequest *
                           MIN(request->shard_count ? request->shard_count : usual, roster.count),
                       .logs = store.folder};
   shard_forget(&store, request);
-  if (!store_write(&store, script_name, bytes_of(write_script(out, &store, words, jobs->task_count)),
-                   diag))
+  if (!store_write(&store, script_name,
+                   bytes_of(write_script(out, &store, words, jobs->task_count)), diag))
     return false;
+  store_close(&store); // a task may start at once
   jobs->array = submit(out, sbatch_options, "darn-class",
                        arena_printf(out, "--array=1-%u", jobs->task_count), script, NULL, diag);
   if (!jobs->array)
     return false;
-  // With `afterok`, a lost task would leave the merge waiting for ever. This way it names the shard.
-  jobs->merge = submit(out, sbatch_options, "darn-merge",
-                       arena_printf(out, "--dependency=afterany:%s", jobs->array), script, "merge",
-                       diag);
+  // With `afterok`, a lost task would leave the merge waiting for ever. This way it names the
+  // shard.
+  jobs->merge =
+      submit(out, sbatch_options, "darn-merge",
+             arena_printf(out, "--dependency=afterany:%s", jobs->array), script, "merge", diag);
   if (!jobs->merge)
     diag_help(diag, "job %s examines the shards all the same; when it ends, use --merge",
               jobs->array);

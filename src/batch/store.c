@@ -126,11 +126,10 @@ bool store_find(Arena *out, const char *report, Store *store, Diag *diag) {
   Diag ignored;
   guint64 format =
       file_read(out, path, 100, &text, &ignored) ? g_ascii_strtoull(text.data, NULL, 10) : 0;
-  return format <= STORE_FORMAT ||
-         diag_fail(diag, DIAG_FILE, (Span){0},
-                   "%s is a report of format %" G_GUINT64_FORMAT
-                   ", from a newer darn; this one reads format %d",
-                   report, format, STORE_FORMAT);
+  return format <= STORE_FORMAT || diag_fail(diag, DIAG_FILE, (Span){0},
+                                             "%s is a report of format %" G_GUINT64_FORMAT
+                                             ", from a newer darn; this one reads format %d",
+                                             report, format, STORE_FORMAT);
 }
 
 // A file system that has no locks still has whole files, so the job goes on without one.
@@ -162,4 +161,5 @@ bool store_open(Arena *out, const BatchRequest *request, Store *store, Diag *dia
 void store_close(Store *store) {
   if (store->lock >= 0)
     close(store->lock);
+  store->lock = -1;
 }

@@ -237,8 +237,8 @@ Sources *submission_read(Arena *out, const Submission *submission, FrontOptions 
     if (!scan(scratch, file->text, included))
       continue;
     if (first_main) {
-      diag_fail(diag, DIAG_FILE, (Span){0}, "both %s and %s define `main`; hand in only one of them",
-                first_main, file->path);
+      diag_fail(diag, DIAG_FILE, (Span){0},
+                "both %s and %s define `main`; hand in only one of them", first_main, file->path);
       return NULL;
     }
     first_main = file->path;

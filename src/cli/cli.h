@@ -41,15 +41,25 @@ typedef enum {
   TAKES_MEND = 1 << 12, // `darn input`, whose program may also be a command after `--`
   TAKES_INVARIANTS = 1 << 13,
   TAKES_LAWS = 1 << 14,
+  TAKES_GRADE = 1 << 15, // and `darn class` takes these too
+  TAKES_CLASS = 1 << 16,
 } Takes;
 
 // Each has a row in options.c, which says who offers it.
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_DTRACE, FORMAT_HTML } Format;
+typedef enum {
+  FORMAT_TEXT,
+  FORMAT_JSON,
+  FORMAT_SARIF,
+  FORMAT_GRADESCOPE,
+  FORMAT_DTRACE,
+  FORMAT_HTML
+} Format;
 
 typedef enum { EMIT_FACTS, EMIT_ASSERT, EMIT_DOT } Emit;
 
 // Lists end with NULL, or are NULL. Strings are NULL unless given.
 typedef struct {
+  const char *const *words; // all, as they were given
   const char *const *paths;
   const char *const *arguments; // after `--`
   bool help;
@@ -117,6 +127,13 @@ typedef struct {
   const char *save;
   const char *check;
   const char *emit;
+  const char *const *hidden;
+  const char *out;
+  const char *shard;
+  bool merge;
+  bool slurm;
+  uint64_t tasks;
+  const char *const *sbatch_options;
 } Options;
 
 // ---- Commands -----------------------------------------------------------------------------------
@@ -145,7 +162,11 @@ typedef struct Cli Cli;
   X(invariants, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_INPUT | TAKES_INVARIANTS,  \
     STATUS_BAD_INPUT, "Show what is likely always true, from runs or from Daikon's traces")       \
   X(laws, TAKES_PROGRAM | TAKES_LAWS, STATUS_BAD_INPUT,                                           \
-    "Find how the functions of a C file, or of a folder of CSV files, relate")
+    "Find how the functions of a C file, or of a folder of CSV files, relate")                    \
+  X(class, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_GRADE | TAKES_CLASS,            \
+    STATUS_BAD_INPUT, "Test, locate and fix every submission of a class, and write a report")     \
+  X(grade, TAKES_PROGRAM | TAKES_TESTS | TAKES_COMPARISON | TAKES_GRADE, STATUS_BAD_INPUT,        \
+    "Give the marks and feedback for one submission, as an autograder")
 
 #define AS_DECLARATION(name, takes, refusal, summary) int name##_command(Cli *cli);
 CLI_COMMANDS(AS_DECLARATION)

@@ -53,6 +53,17 @@ static const Lesson lessons[] = {
      {ON_PROGRAM, "FOLDER [options]"},
      {{"Find the laws that a file's functions obey", "laws/modular.c"},
       {"Write them as a property test", "laws/modular.c --emit c"}}},
+    {"class",
+     {"SUBMISSIONS --tests DIR --out REPORT [options]", "--merge [SHARDS...] --out REPORT"},
+     {{"Examine a class, with some tests hidden; --timeout is for each submission",
+       "class/submissions --tests class/tests --hidden 'secret*' --out report"},
+      {"Do half of that work, leaving the other half to another machine",
+       "class/submissions --tests class/tests --shard 1/2 --out half"}}},
+    {"grade",
+     {"SUBMISSION --tests DIR [options]"},
+     {{"See what one student is told", "class/submissions/s06 --tests class/tests"},
+      {"Write Gradescope's results.json",
+       "class/submissions/s02.c --tests class/tests --hidden 'secret*' --format gradescope"}}},
 };
 
 const Lesson *help_lesson(const Command *command) {

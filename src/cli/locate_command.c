@@ -1,6 +1,6 @@
 // darn locate: which lines are to blame?
 #include "cli/cli.h"
-#include "fix/fix.h"
+#include "fix/leads.h"
 #include "report/locate_report.h"
 
 #include <unistd.h>
@@ -21,25 +21,9 @@ static bool find_leads(Cli *cli, LocateRequest *request, Diag *diag) {
                        .most_work = most_work};
   search.judging.setup.deadline = &deadline;
   const FixResult *result = fix_search(cli->arena, &search, diag);
-  if (!result)
-    return false;
-  const Fix *best = result->status == FIX_FIXED ? result->fixes : NULL;
-  Lead *leads = ARENA_ARRAY(cli->arena, Lead, result->lead_count + FIX_MOST_EDITS);
-  // An edit that undoes a harmful one seems to go the whole way and more, but mends nothing.
-  for (const FixLead *lead = result->leads; lead < result->leads + result->lead_count; lead++)
-    if (lead->progress < 1 || (best && lead->progress == 1))
-      leads[request->lead_count++] = (Lead){lead->edit.place, edit_kind_mistake(lead->edit.kind),
-                                            lead->cost,       lead->edit_count,
-                                            lead->progress,   false};
-  for (uint32_t index = 0; best && index < best->edit_count; index++)
-    leads[request->lead_count++] = (Lead){best->edits[index].place,
-                                          edit_kind_mistake(best->edits[index].kind),
-                                          best->cost,
-                                          best->edit_count,
-                                          1,
-                                          true};
-  request->leads = leads;
-  return true;
+  if (result)
+    fix_give_leads(cli->arena, result, request);
+  return result != NULL;
 }
 
 int locate_command(Cli *cli) {

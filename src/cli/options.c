@@ -108,6 +108,20 @@ static const Option table[] = {
             "Print facts, C assertions or state machines")},
     {OPTION(OPEN, "port", COUNT, port, "N", "Listen on this port"), RANGE(1, 65535)},
     {OPTION(OPEN, "no-browser", NONE, no_browser, NULL, "Only print the page's address")},
+    {OPTION(CLASS, "out", TEXT, out, "DIR", "Write the report, and keep the results, in DIR")},
+    {OPTION(GRADE, "hidden", LIST, hidden, "PATTERN",
+            "Count these tests, but show students nothing of them")},
+    {OPTION(GRADE, "reference", TEXT, reference, "FILE.c", "A solution that is known to be right")},
+    {OPTION(GRADE, "hint", COUNT, hint, "LEVEL",
+            "Tell students 1: the place, 2: the kind of mistake, 3: the patch (default: 2)"),
+     RANGE(1, 3)},
+    {OPTION(CLASS, "shard", TEXT, shard, "K/N", "Examine only the Kth of N parts of the class")},
+    {OPTION(CLASS, "merge", NONE, merge, NULL, "Write the report from finished shards")},
+    {OPTION(CLASS, "slurm", NONE, slurm, NULL, "Submit the shards and their merge to Slurm")},
+    {OPTION(CLASS, "tasks", COUNT, tasks, "N",
+            "Give Slurm N shards (default: one for each 50 submissions)"),
+     RANGE(1, 1e6)},
+    {OPTION(CLASS, "sbatch", LIST, sbatch_options, "OPTION", "Pass this on to sbatch")},
     {OPTION(RUN, "keep-going", NONE, keep_going, NULL, "Report undefined behaviour and go on")},
     {OPTION(RUN, "leaks", NONE, leaks, NULL, "Report memory that was lost without being freed")},
     {OPTION(INPUT, "stdin", TEXT, input_path, "FILE", "Take the program's input from FILE")},
@@ -157,6 +171,7 @@ static const struct {
     [FORMAT_TEXT] = {"text", NULL},
     [FORMAT_JSON] = {"json", NULL},
     [FORMAT_SARIF] = {"sarif", "run test locate fix"},
+    [FORMAT_GRADESCOPE] = {"gradescope", "class grade"},
     [FORMAT_DTRACE] = {"dtrace", "trace"},
     [FORMAT_HTML] = {"html", "trace"},
 };
@@ -211,7 +226,7 @@ static Options default_options(const Command *command) {
                    .most_nesting = FRONT_DEFAULT_NESTING,
                    .syntactic_weight = 1,
                    .semantic_weight = 1,
-                   .hint = 3,
+                   .hint = command->takes & TAKES_GRADE ? 0 : 3, // a merge must see none was given
                    .patches = 1};
 }
 
@@ -457,7 +472,7 @@ static bool check_operands(const Command *command, const Options *options, Diag 
       return refuse_option(command, *path, diag);
   if (options->help || ((command->takes & TAKES_MEND) && options->arguments && *options->arguments))
     return true;
-  if ((command->takes & TAKES_PROGRAM) && !options->paths[0])
+  if ((command->takes & TAKES_PROGRAM) && !(command->takes & TAKES_GRADE) && !options->paths[0])
     return diag_fail(diag, DIAG_USAGE, (Span){0}, "name the program, as in `darn %s prog.c`",
                      command->name);
   if (options->arguments && options->arguments[0] && !(command->takes & TAKES_INPUT))
@@ -470,6 +485,7 @@ static bool check_operands(const Command *command, const Options *options, Diag 
 
 bool options_parse(Arena *out, const Command *command, char **words, Options *options, Diag *diag) {
   *options = default_options(command);
+  options->words = copy_list(out, words);
   g_auto(GStrv) own = own_words(out, command, words, options);
   Given given[OPTION_COUNT] = {0};
   g_autoptr(GOptionContext) context = context_new(command, given);

@@ -2,7 +2,7 @@
 // show this and nothing else of a record but its counts.
 #include "report/class_parts.h"
 
-enum { MOST_STORIES_TOLD = 3, MOST_SUSPECTS_TOLD = 3 };
+enum { MOST_SUSPECTS_TOLD = 3 };
 
 static const char *take_text(Arena *out, Report *report) {
   const char *text = arena_string(out, report->text->str);
@@ -72,21 +72,23 @@ static void draw_hidden(Report *report, const json_t *record) {
 static void draw_problems(Arena *out, Report *report, const json_t *record, Hint hint) {
   const json_t *drawn = json_object_get(record, "feedback");
   g_string_append(report->text, drawing_at(json_object_get(drawn, "error"), hint));
-  uint32_t count = 0;
+  const json_t *chosen = json_object_get(drawn, "chosen");
+  g_autoptr(GString) others = g_string_new(NULL);
+  size_t told = 0;
   RECORD_EACH(test, record, "tests") {
     if (class_record_status(record) != CLASS_FAILED || record_flag(test, "hidden") ||
         g_str_equal(record_text(test, "verdict"), "passed"))
       continue;
-    if (++count <= MOST_STORIES_TOLD)
-      g_string_append_printf(report->text, "%s%s", count > 1 ? "\n" : "",
+    const json_t *next = json_array_get(chosen, told);
+    if (next && (size_t)json_integer_value(next) == test_index)
+      g_string_append_printf(report->text, "%s%s", told++ ? "\n" : "",
                              feedback_story(record, test_index, hint));
     else
-      g_string_append_printf(report->text, "%s %s",
-                             count == MOST_STORIES_TOLD + 1 ? "\nAlso failing:" : ",",
+      g_string_append_printf(others, "%s%s", others->len ? ", " : "",
                              class_printable(out, record_text(test, "name")));
   }
-  if (count > MOST_STORIES_TOLD)
-    report_print(report, STYLE_PLAIN, ".\n");
+  if (others->len)
+    report_print(report, STYLE_PLAIN, "\nAlso failing: %s.\n", others->str);
 }
 
 // ---- The advice ---------------------------------------------------------------------------------
@@ -132,7 +134,8 @@ static void draw_suspects(Arena *out, Report *report, const json_t *record, Hint
   }
 }
 
-static void advise(Arena *out, Report *report, const json_t *record, Hint hint, Feedback *feedback) {
+static void advise(Arena *out, Report *report, const json_t *record, Hint hint,
+                   Feedback *feedback) {
   const json_t *patch = json_object_get(record, "patch");
   const json_t *suspects = json_object_get(record, "suspects");
   bool is_whole = record_flag(patch, "whole");

@@ -25,14 +25,15 @@ static void append_bar(GString *out, uint32_t count, uint32_t longest, uint32_t 
 
 static void append_counts(GString *out, const ClassTally *tally) {
   uint32_t count = tally->rows->len;
-  page_print(out,
-             "<p>%u submission%s, %u test%s. A patch was found for %u. "
-             "<a href=\"results.csv\">results.csv</a> and <a href=\"results.json\">results.json</a> "
-             "have every result.</p>\n"
-             "<p class=\"faint\">This page shows patches and the names of hidden tests, so it is "
-             "not for students. Each has a page of their own.</p>\n<ul class=\"counts\">\n",
-             count, count == 1 ? "" : "s", tally->tests->len, tally->tests->len == 1 ? "" : "s",
-             tally->patched_count);
+  page_print(
+      out,
+      "<p>%u submission%s, %u test%s. A patch was found for %u. "
+      "<a href=\"results.csv\">results.csv</a> and <a href=\"results.json\">results.json</a> "
+      "have every result.</p>\n"
+      "<p class=\"faint\">This page shows patches and the names of hidden tests, so it is "
+      "not for students. Each has a page of their own.</p>\n<ul class=\"counts\">\n",
+      count, count == 1 ? "" : "s", tally->tests->len, tally->tests->len == 1 ? "" : "s",
+      tally->patched_count);
   for (ClassStatus status = 0; status < CLASS_STATUS_COUNT; status++)
     if (tally->counts[status] || status == CLASS_PASSED)
       page_print(out, "<li><b>%u</b> %s</li>\n", tally->counts[status],
@@ -98,7 +99,8 @@ static void append_rows(GString *out, const ClassTally *tally) {
     const TallyRow *row = &g_array_index(tally->rows, TallyRow, index);
     g_string_append(out, "<tr><th scope=\"row\">");
     append_link(out, row);
-    page_print(out, "</th><td class=\"count\">%u/%u</td><td class=\"short%s\">%s</td><td>%s</td></tr>\n",
+    page_print(out,
+               "</th><td class=\"count\">%u/%u</td><td class=\"short%s\">%s</td><td>%s</td></tr>\n",
                row->passed_count, tally->tests->len, row->status == CLASS_PASSED ? " good" : "",
                class_status_phrase(row->status, 1), row->remark);
   }

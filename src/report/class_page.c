@@ -133,8 +133,10 @@ void class_feedback_page(GString *out, const ClassMember *member, Hint hint) {
     page_styled(out, feedback.problems);
   }
   if (*feedback.advice) {
-    bool is_patch = hint == HINT_PATCH && feedback.places != json_object_get(member->record, "suspects");
-    page_print(out, "<div class=\"advice\">\n<h2>%s</h2>\n", is_patch ? "A change to make" : "Hint");
+    bool is_patch =
+        hint == HINT_PATCH && feedback.places != json_object_get(member->record, "suspects");
+    page_print(out, "<div class=\"advice\">\n<h2>%s</h2>\n",
+               is_patch ? "A change to make" : "Hint");
     page_styled(out, feedback.advice);
     g_string_append(out, "</div>\n");
   }

@@ -12,10 +12,11 @@ const char *record_text(const json_t *object, const char *field);
 uint32_t record_number(const json_t *object, const char *field);
 bool record_flag(const json_t *object, const char *field);
 
-#define RECORD_EACH(item, object, field)                                                  \
-  for (const json_t *item##_list = json_object_get(object, field), *item = item##_list; item##_list;  \
-       item##_list = NULL)                                                                    \
-    for (size_t item##_index = 0; (item = json_array_get(item##_list, item##_index)); item##_index++)
+#define RECORD_EACH(item, object, field)                                                \
+  for (const json_t *item##_list = json_object_get(object, field), *item = item##_list; \
+       item##_list; item##_list = NULL)                                                 \
+    for (size_t item##_index = 0; (item = json_array_get(item##_list, item##_index));   \
+         item##_index++)
 
 const char *class_status_name(ClassStatus status);
 // "passes every test" for one, "pass every test" for any other count.

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_STORIES = 50, MOST_SUSPECTS = 5, MOST_LISTED_SIZE = 128 << 10 };
+enum { MOST_STORIES = 50, MOST_CHOSEN = 3, MOST_SUSPECTS = 5, MOST_LISTED_SIZE = 128 << 10 };
 
 // ---- Statuses and fields ------------------------------------------------------------------------
 
@@ -80,7 +80,8 @@ static void add_fault(json_t *mistakes, DiagKind kind) {
   if (kind == DIAG_COMPILE || kind == DIAG_LINK)
     add_mistake(mistakes, edit_kind_name(EDIT_SYNTAX), edit_kind_mistake(EDIT_SYNTAX));
   else
-    add_mistake(mistakes, diag_kind_name(kind), fault_mistakes[kind] ? fault_mistakes[kind] : plain);
+    add_mistake(mistakes, diag_kind_name(kind),
+                fault_mistakes[kind] ? fault_mistakes[kind] : plain);
 }
 
 // Of the visible tests or of the hidden ones: the first that faults, or else that fails; or NULL.
@@ -163,6 +164,31 @@ static json_t *stories_json(const Examination *found) {
   return stories;
 }
 
+static bool fail_alike(const Story *left, const Story *right) {
+  if (left->fault && right->fault)
+    return left->fault->kind == right->fault->kind &&
+           span_contains(left->fault->span, right->fault->span);
+  return !left->fault && !right->fault && left->verdict.kind == right->verdict.kind &&
+         left->origin.call == right->origin.call;
+}
+
+// The indices of the first few tests that fail in different ways. More would bury the hint.
+static json_t *chosen_json(const Examination *found, const json_t *stories) {
+  json_t *indices = json_array();
+  const Story *chosen[MOST_CHOSEN];
+  for (uint32_t index = 0, count = 0; index < json_array_size(stories) && count < MOST_CHOSEN;
+       index++) {
+    bool is_new = json_is_array(json_array_get(stories, index));
+    for (uint32_t other = 0; other < count; other++)
+      is_new = is_new && !fail_alike(chosen[other], &found->stories[index]);
+    if (is_new) {
+      chosen[count++] = &found->stories[index];
+      json_array_append_new(indices, json_integer(index));
+    }
+  }
+  return indices;
+}
+
 static json_t *draw_patch(const Examination *found) {
   Report report = start_drawing(found);
   report_fix_patch(&report, found->fix->fixes[0].patch);
@@ -204,10 +230,10 @@ static json_t *tests_json(const Examination *found, uint32_t passed[2], uint32_t
     passed[is_hidden] += story && story->verdict.kind == VERDICT_PASSED;
     json_t *told = story ? report_json_story(found->sources, story) : NULL;
     json_array_append_new(
-        tests, json_pack("{so sb ss ss*}", "name", report_json_text(found->suite->tests[index].name),
-                         "hidden", is_hidden, "verdict",
-                         story ? record_text(told, "verdict") : "not-run", "fault",
-                         story && story->fault ? diag_kind_name(story->fault->kind) : NULL));
+        tests,
+        json_pack("{so sb ss ss*}", "name", report_json_text(found->suite->tests[index].name),
+                  "hidden", is_hidden, "verdict", story ? record_text(told, "verdict") : "not-run",
+                  "fault", story && story->fault ? diag_kind_name(story->fault->kind) : NULL));
     json_decref(told);
   }
   return tests;
@@ -217,12 +243,10 @@ static json_t *patch_json(const Examination *found, bool has_hidden) {
   const FixResult *result = found->fix;
   json_t *answer = report_json_fix(found->sources, result, HINT_PATCH, 0);
   const json_t *first = json_array_get(json_object_get(answer, "patches"), 0);
-  json_t *patch = json_pack("{sb sO sO so*}", "whole", result->status == FIX_FIXED, "diff",
-                            json_object_get(first, "diff"), "edits", json_object_get(first, "edits"),
-                            "passes_hidden",
-                            has_hidden && result->status == FIX_FIXED
-                                ? json_boolean(found->patch_passes_hidden)
-                                : NULL);
+  json_t *patch = json_pack(
+      "{sb sO sO so*}", "whole", result->status == FIX_FIXED, "diff",
+      json_object_get(first, "diff"), "edits", json_object_get(first, "edits"), "passes_hidden",
+      has_hidden && result->status == FIX_FIXED ? json_boolean(found->patch_passes_hidden) : NULL);
   json_decref(answer);
   // These would quote a generated input, which may happen to be a hidden test's.
   const json_t *edits = json_object_get(patch, "edits");
@@ -256,17 +280,18 @@ json_t *class_record(const Examination *found) {
   const Story *worst = worst_story(found, false);
   const Diag *error = worst ? worst->fault : found->error;
   bool has_patch = found->fix && found->fix->fix_count;
+  json_t *stories = stories_json(found);
   json_t *feedback =
-      json_pack("{so* so so* so}", "error", found->error ? draw_twice(found, NULL, error) : NULL,
-                "stories", stories_json(found), "patch", has_patch ? draw_patch(found) : NULL,
-                "files", listings_json(found));
-  return json_pack("{ss si si si si so so* so* so sb so so}", "status",
-                   class_status_name(found->status), "passed", passed[0] + passed[1], "total",
-                   found->suite->count, "hidden_passed", passed[1], "hidden_total", counts[1],
-                   "mistakes", mistakes_json(found), "error",
-                   error ? report_json_diag(found->sources, error) : NULL, "patch",
-                   has_patch ? patch_json(found, counts[1]) : NULL, "suspects", suspects_json(found),
-                   "timed_out", ran_out_of_time(found), "tests", tests, "feedback", feedback);
+      json_pack("{so* so so so* so}", "error", found->error ? draw_twice(found, NULL, error) : NULL,
+                "stories", stories, "chosen", chosen_json(found, stories), "patch",
+                has_patch ? draw_patch(found) : NULL, "files", listings_json(found));
+  return json_pack(
+      "{ss si si si si so so* so* so sb so so}", "status", class_status_name(found->status),
+      "passed", passed[0] + passed[1], "total", found->suite->count, "hidden_passed", passed[1],
+      "hidden_total", counts[1], "mistakes", mistakes_json(found), "error",
+      error ? report_json_diag(found->sources, error) : NULL, "patch",
+      has_patch ? patch_json(found, counts[1]) : NULL, "suspects", suspects_json(found),
+      "timed_out", ran_out_of_time(found), "tests", tests, "feedback", feedback);
 }
 
 void class_record_cut_short(json_t *record, const Diag *cause) {

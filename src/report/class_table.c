@@ -34,10 +34,11 @@ const char *class_lines(Arena *out, const json_t *record) {
 
 const char *class_cause(Arena *out, const json_t *record) {
   const json_t *error = json_object_get(record, "error");
-  const char *message = class_printable(
-      out, error ? record_text(error, "message") : record_text(record, "cut_short"));
-  return json_object_get(error, "file") ? arena_printf(out, "%s: %s", place_name(out, error), message)
-                                        : message;
+  const char *message = class_printable(out, error ? record_text(error, "message")
+                                                   : record_text(record, "cut_short"));
+  return json_object_get(error, "file")
+             ? arena_printf(out, "%s: %s", place_name(out, error), message)
+             : message;
 }
 
 // ---- CSV ----------------------------------------------------------------------------------------
@@ -78,9 +79,9 @@ static void end_row(GString *out) {
 }
 
 static void add_header(Arena *arena, GString *out, const json_t *record) {
-  static const char *const names[] = {"submission",   "status", "passed",   "total", "hidden_passed",
-                                      "hidden_total", "patch",  "mistakes", "lines", "cause",
-                                      "feedback"};
+  static const char *const names[] = {"submission",    "status",       "passed",  "total",
+                                      "hidden_passed", "hidden_total", "patch",   "mistakes",
+                                      "lines",         "cause",        "feedback"};
   g_string_append(out, "\uFEFF"); // without which Excel does not read UTF-8
   for (size_t index = 0; index < G_N_ELEMENTS(names); index++)
     add_cell(out, names[index]);
@@ -116,7 +117,8 @@ void class_csv_row(GString *out, const ClassMember *member, bool is_first) {
 // ---- JSON ---------------------------------------------------------------------------------------
 
 json_t *class_json_record(const ClassMember *member) {
-  json_t *json = json_pack("{so ss*}", "name", report_json_text(member->name), "page", member->page);
+  json_t *json =
+      json_pack("{so ss*}", "name", report_json_text(member->name), "page", member->page);
   json_object_update(json, (json_t *)member->record);
   json_object_del(json, "feedback");
   return json;

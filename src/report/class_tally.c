@@ -57,7 +57,8 @@ static void add_to_groups(ClassTally *tally, const json_t *record, uint32_t row)
   RECORD_EACH(mistake, record, "mistakes") {
     TallyGroup *group = group_of(tally, mistake);
     g_array_append_val(group->rows, row);
-    if (is_example && strlen(patch) < (group->example ? strlen(group->example) : MOST_EXAMPLE_SIZE)) {
+    if (is_example &&
+        strlen(patch) < (group->example ? strlen(group->example) : MOST_EXAMPLE_SIZE)) {
       g_free(group->example);
       group->example = g_strdup(patch);
       group->example_row = row;
@@ -220,13 +221,13 @@ json_t *class_tally_json(const ClassTally *tally) {
 }
 
 json_t *class_summary_json(const ClassSummary *summary, double seconds) {
-  json_t *json = json_pack(
-      "{ss so si si si so* so* sf}", "status", summary->unfinished_count ? "unfinished" : "done",
-      "report", report_json_text(summary->report), "total", summary->count, "examined",
-      summary->examined_count, "reused", summary->reused_count, "shard",
-      summary->shard ? json_integer(summary->shard) : NULL, "shards",
-      summary->shard_count ? json_integer(summary->shard_count) : NULL, "seconds",
-      round(seconds * 1000) / 1000);
+  json_t *json = json_pack("{ss so si si si so* so* sf}", "status",
+                           summary->unfinished_count ? "unfinished" : "done", "report",
+                           report_json_text(summary->report), "total", summary->count, "examined",
+                           summary->examined_count, "reused", summary->reused_count, "shard",
+                           summary->shard ? json_integer(summary->shard) : NULL, "shards",
+                           summary->shard_count ? json_integer(summary->shard_count) : NULL,
+                           "seconds", round(seconds * 1000) / 1000);
   if (summary->tally)
     json_object_update_new(json, class_tally_json(summary->tally));
   return json;

@@ -32,7 +32,8 @@ void report_json_append(GString *out, json_t *value, size_t flags) {
   char *text = json_dumps(value, flags | JSON_REAL_PRECISION(15));
   g_assert(text);
   const char *rest = text;
-  for (const char *mark; (mark = strstr(rest, REPORT_BYTE_MARK)); rest = mark + strlen(REPORT_BYTE_MARK)) {
+  for (const char *mark; (mark = strstr(rest, REPORT_BYTE_MARK));
+       rest = mark + strlen(REPORT_BYTE_MARK)) {
     g_string_append_len(out, rest, mark - rest);
     g_string_append(out, "\\udc");
   }
