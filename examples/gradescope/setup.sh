@@ -5,5 +5,5 @@ set -eu
 
 apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-  /autograder/source/darn_*.deb
+  "${AUTOGRADER:-/autograder}"/source/darn_*.deb
 darn --version

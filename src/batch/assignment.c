@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_INCLUDE_DEPTH = 16, MOST_INCLUDE_ENTRIES = 20000 };
+// With a submission's own, that stays within what a confined parse takes.
+enum { MOST_INCLUDE_DEPTH = 16, MOST_INCLUDE_ENTRIES = 5000 };
 
 // ---- The tests ----------------------------------------------------------------------------------
 

@@ -122,6 +122,7 @@ static FixRequest start_search(Examiner *examiner, const Code *code) {
 static bool passes_hidden(Examiner *examiner, const FixRequest *request, Patch patch) {
   Judging judging = request->judging;
   judging.stop_early = true;
+  judging.setup.steps = (uint64_t)fmin(examine_test_steps(examiner->assignment), (double)examiner->assignment->limits.steps);
   judging.setup.deadline = allow(examiner, 0);
   Diag ignored;
   const Code *code = build(examiner, patch_apply(examiner->found.sources, patch), &ignored);
@@ -141,6 +142,7 @@ static void search(Examiner *examiner, const FixRequest *request) {
   found->patch_passes_hidden = found->fix && found->fix->status == FIX_FIXED &&
                                examiner->hidden.count &&
                                passes_hidden(examiner, request, found->fix->fixes[0].patch);
+  found->ran_out_of_time |= deadline_passed(request->judging.setup.deadline);
   tell(examiner);
 }
 

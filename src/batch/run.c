@@ -119,7 +119,8 @@ bool batch_run(Arena *out, const Assignment *assignment, const BatchRequest *req
   g_autoptr(GHashTable) unfinished =
       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, release_record);
   Job job = {assignment, request, &store, NULL, started, unfinished, summary, diag};
-  g_autoptr(Pool) pool = job.pool = pool_new(assignment, deliver, &job);
+  g_autoptr(Pool) pool = pool_new(assignment, deliver, &job);
+  job.pool = pool;
   if (!examine_all(&job, &roster))
     return false;
   if (!request->shard)

@@ -17,6 +17,11 @@ RESULTS = SHARED | {"execution_time": NUMBER, "stdout_visibility": VISIBILITY, "
 RESULTS |= {"test_output_format": FORMAT, "test_name_format": FORMAT, "leaderboard": list}
 TEST = SHARED | {"max_score": NUMBER, "status": {"passed", "failed"}, "name": str}
 TEST |= {"name_format": FORMAT, "number": str, "tags": list}
+# It "installs" only a package that is there.
+APT_GET = """#!/bin/sh
+for last; do :; done
+if [ "$1" = install ]; then [ -f "$last" ] && ln -s "$DARN" bin/darn; fi
+"""
 
 
 class GradescopeTest(Classroom):
@@ -36,9 +41,12 @@ class GradescopeTest(Classroom):
             (self.folder / name).mkdir()
         for file in files:
             shutil.copy(ROOT / "examples/class/submissions" / file, self.folder / "submission")
-        (self.folder / "bin/darn").symlink_to(DARN)
+        self.write("source/darn_1_amd64.deb", "")
+        self.write("bin/apt-get", APT_GET).chmod(0o755)
         environment = {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
-        subprocess.run(["./run_autograder"], cwd=self.folder, env=environment, check=True)
+        environment |= {"AUTOGRADER": str(self.folder), "DARN": DARN}
+        for script in ["source/setup.sh", "./run_autograder"]:
+            subprocess.run([script], cwd=self.folder, env=environment, check=True)
         results = json.loads((self.folder / "results/results.json").read_text())
         self.check_fields(results, RESULTS)
         for test in results["tests"]:
