@@ -122,7 +122,8 @@ static FixRequest start_search(Examiner *examiner, const Code *code) {
 static bool passes_hidden(Examiner *examiner, const FixRequest *request, Patch patch) {
   Judging judging = request->judging;
   judging.stop_early = true;
-  judging.setup.steps = (uint64_t)fmin(examine_test_steps(examiner->assignment), (double)examiner->assignment->limits.steps);
+  judging.setup.steps = (uint64_t)fmin(examine_test_steps(examiner->assignment),
+                                       (double)examiner->assignment->limits.steps);
   judging.setup.deadline = allow(examiner, 0);
   Diag ignored;
   const Code *code = build(examiner, patch_apply(examiner->found.sources, patch), &ignored);

@@ -343,8 +343,12 @@ static bool set_option(Arena *out, const Command *command, const Option *option,
   case VALUE_CHOICE:
     return set_choice(option, last, field, diag);
   case VALUE_FORMAT:
-    return find_format(command, last, field) ||
-           refuse_choice(option, placeholder_of(out, command, option), last, diag);
+    if (find_format(command, last, field))
+      return true;
+    refuse_choice(option, placeholder_of(out, command, option), last, diag);
+    if (g_str_equal(last, formats[FORMAT_GRADESCOPE].name))
+      diag_help(diag, "`darn grade` has that format");
+    return false;
   default:
     return set_number(out, option, last, field, diag);
   }

@@ -16,6 +16,7 @@ darn class submissions --tests tests --out report --shard 1/2 --merge
 darn class submissions --tests tests --out report --reference submissions/s04.c
 darn class --merge --out report
 darn grade . --tests tests
+darn test reference.c --format gradescope
 darn grade missing.c --tests tests
 ls
 mkdir -p report/darn-store
