@@ -74,4 +74,10 @@ WRAP(void *, g_once_impl, (GOnce * once, GThreadFunc function, void *argument)) 
   __tsan_acquire((void *)&once->status);
   return result;
 }
+
+// ThreadSanitizer knows one table of descriptors, so the parser's thread goes without its own.
+WRAP(int, close_range,
+     (unsigned first G_GNUC_UNUSED, unsigned last G_GNUC_UNUSED, int flags G_GNUC_UNUSED)) {
+  return -1;
+}
 // NOLINTEND
