@@ -1,13 +1,12 @@
 """darn run at a terminal: prompts, waits for input, Ctrl-C, Ctrl-D and colour."""
 
-import os
-import pty
-import select
-import signal
-import tempfile
+import sys
 import time
 import unittest
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "runners"))
+from terminal import TerminalTest
 
 ADDER = r"""
 #include <stdio.h>
@@ -25,40 +24,9 @@ SPINNER = '#include <stdio.h>\nint main(void) { puts("spinning"); for (;;) conti
 DIVIDER = '#include <stdio.h>\nint main(void) { int n = 0; printf("open"); return 1 / n; }\n'
 
 
-class Terminal(unittest.TestCase):
+class Terminal(TerminalTest):
     def start(self, source, *options, **environment):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        Path(folder.name, "prog.c").write_text(source)
-        self.screen = b""
-        self.process, self.terminal = pty.fork()
-        if self.process == 0:
-            os.chdir(folder.name)
-            words = ["darn", "run", "prog.c", *options]
-            os.execve(os.environ["DARN"], words, {"TERM": "xterm", **environment})
-        self.addCleanup(self.stop)
-
-    def stop(self):
-        if self.process:
-            os.kill(self.process, signal.SIGKILL)
-            self.status()
-        os.close(self.terminal)
-
-    def expect(self, text):
-        while text not in self.screen:
-            self.assertTrue(select.select([self.terminal], [], [], 60)[0], self.screen)
-            try:
-                self.screen += os.read(self.terminal, 4096)
-            except OSError:
-                self.fail(f"darn ended without {text}: {self.screen}")
-        self.screen = self.screen.partition(text)[2]
-
-    def type(self, keys):
-        os.write(self.terminal, keys)
-
-    def status(self):
-        process, self.process = self.process, None
-        return os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
+        self.launch({"prog.c": source}, ["run", "prog.c", *options], **environment)
 
     def test_prompts_come_first_and_waiting_is_free(self):
         self.start(ADDER, "--timeout", "2")
@@ -93,6 +61,17 @@ class Terminal(unittest.TestCase):
         self.expect(b"open\r\n\033[1mprog.c:2:")
         self.expect(b"\033[1;31merror: \033[0m")
         self.assertEqual(self.status(), 123)
+
+    def test_colour_follows_the_environment(self):
+        for environment, has_colour in (
+            ({}, True),
+            ({"NO_COLOR": ""}, True),
+            ({"NO_COLOR": "0"}, False),
+            ({"TERM": "dumb"}, False),
+        ):
+            self.launch({}, ["--help"], **environment)
+            self.assertEqual("\033" in self.expect(b"completions."), has_colour, environment)
+            self.assertEqual(self.status(), 0)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """darn fix at a terminal: the choice between two patches, and Ctrl-C."""
 
 import os
-import pty
-import select
-import signal
 import subprocess
-import tempfile
+import sys
 import unittest
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "runners"))
+from terminal import TerminalTest
 
 # In the only test `b` and `c` are equal, so either could be meant.
 TORN = r"""
@@ -35,44 +35,13 @@ int main(void) {
 """
 
 
-class Terminal(unittest.TestCase):
+class Terminal(TerminalTest):
     def start(self, source, tests, *options):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.source = Path(folder.name, "prog.c")
-        self.source.write_text(source)
-        Path(folder.name, "tests").mkdir()
+        files = {"prog.c": source}
         for number, (given, expected) in enumerate(tests):
-            Path(folder.name, f"tests/{number}.in").write_text(given + "\n")
-            Path(folder.name, f"tests/{number}.out").write_text(expected + "\n")
-        self.screen = b""
-        self.process, self.terminal = pty.fork()
-        if self.process == 0:
-            os.chdir(folder.name)
-            words = ["darn", "fix", "prog.c", "--timeout", "1000", *options]
-            os.execve(os.environ["DARN"], words, {"TERM": "xterm", "NO_COLOR": "1"})
-        self.addCleanup(os.close, self.terminal)
-        self.addCleanup(self.stop)
-
-    def stop(self):
-        if self.process:
-            os.kill(self.process, signal.SIGKILL)
-            self.status()
-
-    def expect(self, text):
-        """Returns what came before the text."""
-        while text not in self.screen:
-            self.assertTrue(select.select([self.terminal], [], [], 60)[0], self.screen)
-            try:
-                self.screen += os.read(self.terminal, 4096)
-            except OSError:
-                self.fail(f"darn ended without {text}: {self.screen}")
-        before, _, self.screen = self.screen.partition(text)
-        return before.decode()
-
-    def status(self):
-        process, self.process = self.process, None
-        return os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
+            files |= {f"tests/{number}.in": given + "\n", f"tests/{number}.out": expected + "\n"}
+        self.launch(files, ["fix", "prog.c", "--timeout", "1000", *options], NO_COLOR="1")
+        self.source = self.folder / "prog.c"
 
     def sample(self, label):
         self.expect(b"  " + label)
@@ -91,7 +60,7 @@ class Terminal(unittest.TestCase):
     def test_the_chosen_output_is_what_the_patch_gives(self):
         for reply, chosen in ((b"1\n", 0), (b"2\n", 1), (b"\n", 0)):
             given, outputs = self.ask()
-            os.write(self.terminal, reply)
+            self.type(reply)
             self.expect(b"Applied patch 1.")
             self.assertEqual(self.status(), 0)
             command = [os.environ["DARN"], "run", self.source]
@@ -100,14 +69,14 @@ class Terminal(unittest.TestCase):
 
     def test_interrupt_at_the_question_applies_nothing(self):
         self.ask()
-        os.write(self.terminal, b"\x03")
+        self.type(b"\x03")
         self.assertEqual(self.status(), 130)
         self.assertEqual(self.source.read_text(), TORN)
 
     def test_interrupt_shows_the_best_so_far(self):
         self.start(PARITY, [("3", "odd"), ("5", "odd"), ("4000", "even"), ("4000", "many")])
         self.expect(b"Ctrl-C shows the best so far")
-        os.write(self.terminal, b"\x03")
+        self.type(b"\x03")
         self.expect(b"No small change makes every test pass, of those that there was time to try")
         self.expect(b"Partial patch")
         self.expect(b'"odd"')
