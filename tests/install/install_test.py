@@ -79,8 +79,9 @@ class Installed(unittest.TestCase):
                 return
             printed = process.stdout.read()
         self.assertTrue(printed)
-        statuses = {"run": (0, 123), "test": (0, 1), "invariants": (0, 1)}.get(words[1], (0,))
-        self.assertIn(process.returncode, statuses, printed)
+        # The status of a command that has found the example's bug.
+        finding = {"run": 123, "test": 1, "invariants": 1, "grade": 1}.get(words[1])
+        self.assertIn(process.returncode, (0, finding), printed)
 
     def test_every_command_has_examples_that_work(self):
         examples = re.search("with the files in (.*):", self.overview)[1]
