@@ -24,13 +24,15 @@ CTEST = ctest --test-dir $(BUILD) -j $(JOBS) -R '$(ONLY)' --no-tests=error --tim
         --output-on-failure --progress
 
 # The programs that darn is tested on are data: their layout and their bugs are the point.
-C_FILES = $(shell find src tests/unit bench -name '*.[ch]') $(wildcard tests/fuzz/*.[ch] tests/races/*.c)
-TIDY_FILES = $(shell find src tests/unit -name '*.c') $(wildcard tests/fuzz/*.c)
-PYTHON_TOOLS = $(wildcard tests/runners/*.py bench/*.py src/input/*.py)
-PYTHON_FILES = $(PYTHON_TOOLS) $(wildcard tests/*/*_test.py)
+C_FILES = $(shell find src tests/unit bench -name '*.[ch]') \
+          $(wildcard tests/fuzz/*.[ch] tests/races/*.c)
+TIDY_FILES = $(filter-out bench/%,$(filter %.c,$(C_FILES))) bench/recording/measure.c
+SHELL_FILES = $(shell grep -rlE '^.!.*sh$$' .ci scripts packaging examples tests bench)
+PYTHON_TOOLS = $(wildcard tests/runners/*.py tests/docs/*.py bench/*.py src/input/*.py)
+PYTHON_FILES = $(sort $(PYTHON_TOOLS) $(shell find tests -name '*.py'))
 
-.PHONY: all demo install uninstall package test test-build test-slurm sanitize fuzz races bless bench lint \
-        format clean
+.PHONY: all demo install uninstall package check-packages test-build test test-slurm \
+        sanitize-build sanitize fuzz races bless bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -53,6 +55,10 @@ package: all
 	@$(INSTALL) dpkg-dev
 	packaging/build-deb $(BUILD) $(BUILD)
 
+# All that `test`, `lint` and `sanitize` need, which is quicker to install at once.
+check-packages:
+	@$(INSTALL) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) $(SANITIZE_PACKAGES)
+
 test-build:
 	@$(INSTALL) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(CONFIGURE) -DDARN_TESTS=ON
@@ -69,11 +75,13 @@ test-slurm: all
 instrumented = $(INSTALL) $(SANITIZE_PACKAGES) && $(MAKE) --no-print-directory $(1) BUILD=$(2) \
                CMAKE_FLAGS='$(CMAKE_FLAGS) -DCMAKE_C_COMPILER=clang-19 -D$(3)=ON'
 
+sanitize-build:
+	@$(call instrumented,test-build,build-sanitize,DARN_SANITIZE)
+
 sanitize:
 	@$(call instrumented,test,build-sanitize,DARN_SANITIZE)
 
-fuzz:
-	@$(call instrumented,test-build,build-sanitize,DARN_SANITIZE)
+fuzz: sanitize-build
 	for fuzzer in build-sanitize/tests/*_fuzzer; do \
 	  scripts/fuzz $$fuzzer -max_total_time=$(SECONDS) || exit; done
 
@@ -97,7 +105,7 @@ bench: all
 lint: test-build
 	@$(INSTALL) $(LINT_PACKAGES)
 	@echo clang-format; clang-format-14 --dry-run --Werror $(C_FILES)
-	@echo shellcheck; shellcheck .ci/run scripts/fuzz tests/races/run $(INSTALL)
+	@echo shellcheck; shellcheck $(SHELL_FILES)
 	@echo black; black --quiet --check --diff --line-length 100 $(PYTHON_FILES)
 	@echo mypy; mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_TOOLS)
 	@echo tsc; web/node_modules/.bin/tsc -p web

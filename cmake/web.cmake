@@ -4,20 +4,23 @@ pkg_check_modules(MICROHTTPD REQUIRED libmicrohttpd) # for its header; it is loa
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(bundle ${PROJECT_BINARY_DIR}/page)
 
-add_custom_command(
-  OUTPUT ${web}/node_modules/.package-lock.json
-  COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
-  DEPENDS ${web}/package-lock.json
-  WORKING_DIRECTORY ${web}
-  COMMENT "Installing the page's packages with npm"
-  VERBATIM)
+# Not a step of the build: all build folders share these, and each would install them again, under
+# the feet of the others.
+set(npm_stamp ${web}/node_modules/.package-lock.json)
+if(${web}/package-lock.json IS_NEWER_THAN ${npm_stamp})
+  message(NOTICE "Installing the page's packages with npm")
+  execute_process(
+    COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
+    WORKING_DIRECTORY ${web} COMMAND_ERROR_IS_FATAL ANY)
+endif()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${web}/package-lock.json ${npm_stamp})
 
 file(GLOB page_sources CONFIGURE_DEPENDS ${web}/src/*)
 add_custom_command(
   OUTPUT ${bundle}/main.js ${bundle}/main.css ${bundle}/inputs.json
   COMMAND node_modules/.bin/esbuild src/main.tsx --bundle --minify --target=es2022
           --log-level=warning --outdir=${bundle} --metafile=${bundle}/inputs.json
-  DEPENDS ${page_sources} ${web}/tsconfig.json ${web}/node_modules/.package-lock.json
+  DEPENDS ${page_sources} ${web}/tsconfig.json ${npm_stamp}
   WORKING_DIRECTORY ${web}
   COMMENT "Bundling the page"
   VERBATIM)

@@ -1,4 +1,6 @@
 # Every test is found by its place and name: see README.md.
+# The system's comes first: a version manager's wrapper takes longer to start than most tests to run.
+set(Python3_ROOT_DIR /usr)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
@@ -21,12 +23,14 @@ foreach(case IN LISTS agree_cases)
   add_runner_test(${case} agree agree ${CMAKE_CURRENT_SOURCE_DIR}/${case})
 endforeach()
 
+# Tests that take seconds have a COST, so that they start first and none is left running alone.
 set(last_batch 31)
 if(DARN_SANITIZE)
   set(last_batch 11)
 endif()
 foreach(first RANGE 1 ${last_batch} 10)
   add_runner_test(csmith/${first} csmith random_programs ${first} 10)
+  set_tests_properties(csmith/${first} PROPERTIES COST 10)
 endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.py)
@@ -35,7 +39,8 @@ if(DARN_SANITIZE)
 endif()
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(${script} PROPERTIES LABELS script ENVIRONMENT DARN=$<TARGET_FILE:darn>)
+  set_tests_properties(${script} PROPERTIES LABELS script COST 10
+                                            ENVIRONMENT DARN=$<TARGET_FILE:darn>)
 endforeach()
 
 # The server's own test is a script, so the sanitizers need no second run of the browser.
@@ -53,7 +58,7 @@ foreach(source IN LISTS unit_sources)
   target_link_libraries(${name} PRIVATE engine PkgConfig::CMOCKA)
   target_compile_definitions(${name} PRIVATE DARN_ROOT="${PROJECT_SOURCE_DIR}")
   add_test(NAME unit/${name} COMMAND ${name})
-  set_tests_properties(unit/${name} PROPERTIES LABELS unit)
+  set_tests_properties(unit/${name} PROPERTIES LABELS unit COST 10)
 endforeach()
 
 add_fuzzers()
