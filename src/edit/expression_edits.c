@@ -122,7 +122,12 @@ static void change_step(Generator *generator, const Node *node) {
   const Node *target = node->children[0];
   Operator other = node->operation == OPERATOR_ADD ? OPERATOR_SUBTRACT : OPERATOR_ADD;
   const Node *parent = parent_of(generator, node);
-  if (wants(generator, EDIT_OPERATOR, 0))
+  const Node *test = parent->kind == NODE_FOR ? parent->children[1] : NULL;
+  bool suits_test = test && test->kind == NODE_BINARY && operator_compares(test->operation) &&
+                    test->operation <= OPERATOR_GREATER_EQUAL &&
+                    node_same(test->children[0], target) &&
+                    heading_cost(generator, test, test->operation) == 0;
+  if (wants(generator, EDIT_OPERATOR, suits_test ? 3.5 : parent->kind == NODE_INDEX ? 1 : 0))
     offer_replacement(generator, build_operator(generator, node->kind, other, target, NULL));
   if (wants(generator, EDIT_CONSTANT, 2.5))
     offer_replacement(generator, build_operator(generator, NODE_ASSIGN, node->operation, target,

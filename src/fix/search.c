@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MOST_ROUNDS = 4, REFUTATIONS = 4, MOST_ADDED_GOALS = MOST_ROUNDS * REFUTATIONS + 1 };
+enum { ROUND_WORK = 600000000 };
 
 // ---- Setting out --------------------------------------------------------------------------------
 
@@ -83,8 +84,10 @@ static const Story *tell_failure(const Search *search, uint32_t first, uint32_t 
     return search->stuck_story;
   Test *test = arena_copy(search->out, &search->goals[chosen].test, sizeof *test);
   test->name = test->name[0] ? test->name : "(generated)";
-  return suite_tell(search->out, search->workers->vm, search->request->code, test,
-                    &search->request->judging);
+  // A run that was cut off for flooding its output has failed already, and may never end.
+  Judging judging = search->request->judging;
+  judging.until = outcomes[chosen].faulted ? 0 : outcomes[chosen].steps + BRIEF_STEPS / 4;
+  return suite_tell(search->out, search->workers->vm, search->request->code, test, &judging);
 }
 
 // Returns whether there is anything to fix.
@@ -113,6 +116,7 @@ static bool describe_failures(Search *search, FixResult *result) {
 // search starts again. An input may be one that the exercise rules out, so earlier patches stay in
 // reserve.
 static void search_against_reference(Search *search) {
+  const FixRequest *request = search->request;
   g_autoptr(GArray) reserve = g_array_new(false, false, sizeof(Solution));
   uint32_t goal_count = search->goal_count;
   for (int round = 1;
@@ -130,7 +134,8 @@ static void search_against_reference(Search *search) {
     g_array_append_vals(reserve, search->solutions->data, search->solutions->len);
     g_array_set_size(search->solutions, 0);
     open_root(search);
-    search->most_work = search->work + 600 * (uint64_t)BRIEF_STEPS / 2;
+    search->most_work =
+        search->work + MIN(ROUND_WORK, request->most_work ? request->most_work / 2 : UINT64_MAX);
     explore(search);
   }
   g_array_append_vals(search->solutions, reserve->data, reserve->len);

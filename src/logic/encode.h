@@ -94,6 +94,7 @@ struct Logic {
   Arena *arena;
   Terms terms;
   Solver *solver;
+  Z3_ast premise; // assumed at every check
   Z3_solver assertions;
   GHashTable *numbers; // see `logic_number`
   GPtrArray *regions;

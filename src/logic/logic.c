@@ -58,6 +58,7 @@ Logic *logic_new(Vm *vm, const Probes *probes, const Judging *judging, Diag *dia
                    .judging = *judging,
                    .arena = arena_new(),
                    .solver = solver,
+                   .premise = z3->mk_fresh_const(solver->context, "premise", solver->booleans),
                    .assertions = solver_open(solver, EFFORT),
                    .numbers = g_hash_table_new(hash_entry, same_entry),
                    .regions = g_ptr_array_new_with_free_func(clear_region),
@@ -141,8 +142,14 @@ LogicCost logic_cost(const Logic *logic) {
   return logic->cost;
 }
 
+// Z3 splits an assertion into its conjuncts without noticing shared parts, which can take
+// exponential time and cannot be interrupted. It leaves an implication whole.
 void logic_assert(Logic *logic, const Term *term) {
-  z3->solver_assert(logic->solver->context, logic->assertions, term_translate(logic->solver, term));
+  const uint32_t most_depth = 24;
+  Z3_context context = logic->solver->context;
+  Z3_ast ast = term_translate(logic->solver, term);
+  z3->solver_assert(context, logic->assertions,
+                    term->depth > most_depth ? z3->mk_implies(context, logic->premise, ast) : ast);
 }
 
 void logic_assert_at_most(Logic *logic, const Term *const *terms, uint32_t count, uint32_t most) {
@@ -171,8 +178,8 @@ void logic_release(const Logic *logic, Z3_model model) {
 Answer logic_check(Logic *logic, Z3_model *model) {
   Z3_context context = logic->solver->context;
   double start = deadline_now();
-  Z3_lbool answer =
-      solver_check(logic->solver, logic->assertions, NULL, 0, logic->judging.setup.deadline);
+  Z3_lbool answer = solver_check(logic->solver, logic->assertions, &logic->premise, 1,
+                                 logic->judging.setup.deadline);
   logic->cost.seconds += deadline_now() - start;
   logic->cost.checks++;
   Z3_model found = answer == Z3_L_TRUE ? z3->solver_get_model(context, logic->assertions) : NULL;
