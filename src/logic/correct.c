@@ -85,7 +85,6 @@ static void replay_probe(void *context, const Node *probe, Value *value) {
   Correction *correction = replay->correction;
   if ((wanted.bits != value->bits || value->tag) && !correction->change_count++) {
     correction->probe = (uint32_t)probe->integer;
-    correction->was = *value;
     correction->wanted = wanted;
   }
   *value = wanted;

@@ -91,9 +91,8 @@ enum { LOGIC_LARGEST_SET = 3 };
 typedef struct {
   uint32_t count;
   uint32_t sites[LOGIC_LARGEST_SET];
-  // The first value that it changes, and how many it changes in that run.
+  // What it first changes a value to, and how many it changes in that run.
   uint32_t probe;
-  Value was;
   Value wanted;
   uint32_t change_count;
   uint32_t broken_count; // as few as can be

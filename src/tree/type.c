@@ -85,13 +85,17 @@ const Type *type_common(const Type *left, const Type *right) {
   return left->scalar >= right->scalar ? left : right;
 }
 
-static const char *parameter_spelling(Arena *out, const Type *function) {
+// Each of a chain of typedefs can double a spelling, so parameters past this length are left out.
+enum { LONG_SPELLING = 1000 };
+
+static const char *parameter_spelling(Arena *out, const Type *function, size_t before) {
   g_autoptr(GString) text = g_string_new(NULL);
-  for (uint32_t index = 0; index < function->count; index++)
+  uint32_t index = 0;
+  for (; index < function->count && before + text->len < LONG_SPELLING; index++)
     g_string_append_printf(text, "%s%s", index ? ", " : "",
                            type_spelling(out, function->parameters[index]));
-  if (function->is_variadic)
-    g_string_append(text, ", ...");
+  if (function->is_variadic || index < function->count)
+    g_string_append(text, index ? ", ..." : "...");
   return text->len || !function->has_prototype ? arena_string(out, text->str) : "void";
 }
 
@@ -104,7 +108,8 @@ const char *type_spelling(Arena *out, const Type *type) {
     if (type->kind == TYPE_POINTER)
       declarator = arena_printf(out, "*%s", declarator);
     else if (type->kind == TYPE_FUNCTION)
-      declarator = arena_printf(out, "%s(%s)", declarator, parameter_spelling(out, type));
+      declarator = arena_printf(out, "%s(%s)", declarator,
+                                parameter_spelling(out, type, strlen(declarator)));
     else if (type->kind == TYPE_ARRAY && type->length)
       declarator = arena_printf(out, "%s[%" G_GUINT64_FORMAT "]", declarator, type->length);
     else if (type->kind == TYPE_ARRAY)

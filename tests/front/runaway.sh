@@ -44,8 +44,7 @@ echo '#include "1.h"' >headers.c
 darn run headers.c
 # With guards, the same headers are read once each.
 sed -i '1i #pragma once' [0-9]*.h
-echo 'int main(void) { return 0; }' | tee 41.h >/dev/null
-sed -i '1i #pragma once' 41.h
+printf '#pragma once\nint main(void) { return 0; }\n' >41.h
 darn run headers.c
 
 echo 'int far[] = {[1000000000] = 1};' >far.c
@@ -58,3 +57,9 @@ darn run cube.c
   echo 'struct s40 tree;'
 } >members.c
 darn run members.c
+{
+  echo 'int printf(const char *, ...); typedef int t0;'
+  for i in $(seq 40); do echo "typedef t$((i - 1)) (*t$i)(t$((i - 1)), t$((i - 1)));"; done
+  echo 'int main(void) { t40 function = 0; printf("%f", function); }'
+} >types.c
+"$DARN" run types.c 2>&1 | grep -o '\[bad-format\]'

@@ -1,6 +1,6 @@
 // GLib locks with futexes of its own, in code that ThreadSanitizer has not instrumented. The linker
 // sends darn's calls here (`--wrap`), and each states the order that GLib's documentation promises.
-// So nothing is suppressed, and an access outside a lock is still reported.
+// So no report is suppressed, and an access outside a lock is still reported.
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>
 
@@ -33,13 +33,18 @@ WRAP(gboolean, g_cond_wait_until, (GCond * condition, GMutex *mutex, gint64 end)
   return was_signalled;
 }
 
+// The queue's own links are GLib's business, so accesses within these two calls are not watched.
 WRAP(void, g_async_queue_push, (GAsyncQueue * queue, void *item)) {
   __tsan_release(queue);
+  __tsan_mutex_pre_signal(queue, 0);
   __real_g_async_queue_push(queue, item);
+  __tsan_mutex_post_signal(queue, 0);
 }
 
 WRAP(void *, g_async_queue_pop, (GAsyncQueue * queue)) {
+  __tsan_mutex_pre_signal(queue, 0);
   void *item = __real_g_async_queue_pop(queue);
+  __tsan_mutex_post_signal(queue, 0);
   __tsan_acquire(queue);
   return item;
 }
