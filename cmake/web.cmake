@@ -8,10 +8,9 @@ set(bundle ${PROJECT_BINARY_DIR}/page)
 # the feet of the others.
 set(npm_stamp ${web}/node_modules/.package-lock.json)
 if(${web}/package-lock.json IS_NEWER_THAN ${npm_stamp})
-  message(NOTICE "Installing the page's packages with npm")
   execute_process(
     COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
-    WORKING_DIRECTORY ${web} COMMAND_ERROR_IS_FATAL ANY)
+    WORKING_DIRECTORY ${web} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
 endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${web}/package-lock.json ${npm_stamp})
 
