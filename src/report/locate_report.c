@@ -48,6 +48,15 @@ static void draw_suspect(Report *report, const Suspect *suspect) {
   report_print(report, STYLE_PLAIN, "       %s\n", suspect->reason);
 }
 
+// A line with less than a hundredth of the first one's score is not worth a look.
+uint32_t report_likely_suspects(const LocateResult *result, uint64_t top) {
+  uint32_t count = 0;
+  while (count < MIN(result->count, top) &&
+         result->suspects[count].score > result->suspects[0].score / 100)
+    count++;
+  return count;
+}
+
 void report_locate(Report *report, const LocateResult *result, uint64_t top, bool explains) {
   report_tally(report, result->failed_count, result->test_count);
   if (!result->failed_count) {
@@ -58,14 +67,11 @@ void report_locate(Report *report, const LocateResult *result, uint64_t top, boo
   report_story(report, result->story);
   report_print(report, STYLE_STRONG,
                result->count ? "\nLikeliest lines first:\n" : "\nThe failing tests run no line.\n");
-  // A line with less than a hundredth of the first one's score is not worth a look.
-  uint32_t shown = 0;
-  for (; shown < MIN(result->count, top) &&
-         (explains || result->suspects[shown].score > result->suspects[0].score / 100);
-       shown++) {
-    draw_suspect(report, &result->suspects[shown]);
+  uint32_t shown = explains ? MIN(result->count, top) : report_likely_suspects(result, top);
+  for (uint32_t index = 0; index < shown; index++) {
+    draw_suspect(report, &result->suspects[index]);
     if (explains)
-      draw_explanation(report, result, &result->suspects[shown]);
+      draw_explanation(report, result, &result->suspects[index]);
   }
   uint32_t tied = 0;
   while (shown + tied < result->count &&

@@ -5,6 +5,8 @@
 #include "locate/locate.h"
 #include "report/report.h"
 
+// How many of the first `top` lines are worth showing.
+uint32_t report_likely_suspects(const LocateResult *result, uint64_t top);
 // Shows at most `top` lines. `explains` adds the roadblocks.
 void report_locate(Report *report, const LocateResult *result, uint64_t top, bool explains);
 // Every line. `explains` adds the roadblocks and the signals.

@@ -1,5 +1,6 @@
 // Numbers in brackets are sections of the standard.
 #include "report/sarif.h"
+#include "report/locate_report.h"
 #include "report/sarif_places.h"
 
 #include <inttypes.h>
@@ -63,6 +64,7 @@ void sarif_dump(GString *out, Sarif *log, const char *version) {
     json_object_set(run, "results", log->results);
   json_object_set_new(run, "properties", log->properties);
   json_t *whole = json_pack("{ss ss s[o]}", "$schema", SCHEMA_URI, "version", "2.1.0", "runs", run);
+  // Not as other answers are dumped, where U+FFFF stands for a stray byte.
   char *text = json_dumps(whole, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
   g_assert(text);
   g_string_append(out, text);
@@ -236,7 +238,8 @@ void sarif_add_failed_tests(Sarif *log, const Results *results) {
 void sarif_add_suspects(Sarif *log, const LocateResult *result, uint64_t top) {
   set_tally(log, result->failed_count, result->test_count);
   add_story(log, result->story);
-  for (uint32_t index = 0; index < MIN(result->count, top); index++) {
+  uint32_t count = report_likely_suspects(result, top);
+  for (uint32_t index = 0; index < count; index++) {
     const Suspect *suspect = &result->suspects[index];
     SAY(log, "Suspect %u: %s", index + 1, suspect->reason);
     json_t *line = sarif_line_location(log->sources, suspect->file, suspect->line);

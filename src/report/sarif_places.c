@@ -11,7 +11,7 @@
 // With a slash at its end.
 static char *current_folder(void) {
   g_autofree char *folder = g_get_current_dir();
-  return g_build_filename(folder, "/", NULL);
+  return g_strconcat(folder, g_str_has_suffix(folder, "/") ? "" : "/", NULL);
 }
 
 // A URI may hold no `..` (3.10.2), and to drop one with the name before it is wrong past a link.

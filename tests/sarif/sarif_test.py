@@ -163,7 +163,8 @@ class Sarif(unittest.TestCase):
 
     def test_a_clean_run_has_no_results(self):
         self.write("a.c", "int main(void) { return 7; }")
-        run = self.sarif(7, "run", "a.c")
+        run = self.sarif(7, "run", self.folder / "a.c", below="/")
+        self.assertEqual(run["originalUriBaseIds"]["SRCROOT"]["uri"], "file:///")
         self.assertEqual((run["results"], run["properties"]["exitStatus"]), ([], 7))
 
     def test_files_outside_the_folder_and_generated_calls(self):
