@@ -83,7 +83,8 @@ Value memory_get(const Vm *vm, Range range, Scalar scalar) {
   if (value.tag)
     return value;
   memcpy(&value, vm->space.data + at, range.size);
-  if (scalar_is_integer(scalar))
+  // gcc takes a _Bool's byte as it is, and so does the fast loop.
+  if (scalar_is_integer(scalar) && scalar != SCALAR_BOOL)
     value.integer = integer_wrap(scalar, value.integer);
   if (scalar == SCALAR_POINTER && at % GRANULE == 0 &&
       run_of(vm->space.shadow + at, SHADOW_BOUNDED, range.size) == range.size)

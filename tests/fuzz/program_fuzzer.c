@@ -146,8 +146,8 @@ static GString *run(Arena *arena, const Code *code, bool is_observed) {
 static void run_both_ways(Arena *arena, const Code *code) {
   g_autoptr(GString) fast = run(arena, code, false);
   g_autoptr(GString) observed = run(arena, code, true);
-  if (!g_string_equal(fast, observed))
-    g_error("the paths differ:\n%s\n%s", fast->str, observed->str);
+  g_assert_cmpstr(fast->str, ==, observed->str); // which shows both
+  g_assert_cmpmem(fast->str, fast->len, observed->str, observed->len);
 }
 
 // A dozen sites are enough: a whole program has thousands of edits.

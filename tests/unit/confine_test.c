@@ -82,7 +82,7 @@ static void sees_nothing_outside(void **state) {
       "#include \"up/secret.h\"\n",
       "#define NAME(name) #name\n#include NAME(../secret.h)\n",
       "#include_next \"../secret.h\"\n",
-      "#if __has_embed(\"" DARN_ROOT "/LICENSE\")\n#else\n#include \"absent.h\"\n#endif\n",
+      ("#if __has_embed(\"" DARN_ROOT "/LICENSE\")\n#else\n#include \"absent.h\"\n#endif\n"),
       "#import \"../secret.h\"\n",
       embedded,
       "#pragma GCC dependency \"../secret.h\"\n",
