@@ -2,11 +2,13 @@
 // An input is a byte that picks the arguments, the format, a form feed and the text to scan.
 #include "fuzz.h"
 
-// ASan's own reading of formats warns of each one that it does not know.
-const char *__asan_default_options(void);  // NOLINT: the name is the sanitizer's
-const char *__asan_default_options(void) { // NOLINT
-  return "check_printf=0";
-}
+#include <dlfcn.h>
+
+// Not ASan's, which guess from the format how much was written.
+static __typeof__(snprintf) *glibc_snprintf;
+static __typeof__(sscanf) *glibc_sscanf;
+#define snprintf glibc_snprintf
+#define sscanf glibc_sscanf
 
 // The same code runs on the host and on the machine.
 #define ALSO_AS_TEXT(name, ...) __VA_ARGS__ static const char name[] = #__VA_ARGS__;
@@ -60,9 +62,9 @@ static const char main_text[] = "int main(int count, char **words) {\n"
                                 "}\n";
 
 // C says nothing of a malformed conversion, or of numbered arguments among others. Addresses and
-// `errno` differ by design, and glibc takes seconds to pad to a billion columns. ASan takes a `%n`
-// that scanf never reached for a store.
-#define SIZED "(?:(?:hh?|ll?|[jzt])?[diouxX]|[lL]?[aAeEfFgG]|l?[cs])"
+// `errno` differ by design, and glibc takes seconds to pad to a billion columns. What a wide
+// conversion leaves behind at a byte that it cannot decode is unspecified.
+#define SIZED "(?:(?:hh?|ll?|[jzt])?[diouxXn]|[lL]?[aAeEfFgG]|[cs])"
 static const char *const patterns[] = {
     "^(?:[^%]++|%%|%[-+ #0]*+(?:\\*|\\d{0,5})(?:\\.(?:\\*|\\d{0,5}))?" SIZED ")*+\\z",
     "^(?:[^%]++|%%|%\\*?\\d{0,5}(?:" SIZED "|\\[\\^?+.[^]]*]))*+\\z"};
@@ -75,6 +77,9 @@ static GRegex *comparable[2]; // for printf, and for scanf
 
 int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***words G_GNUC_UNUSED) {
   Diag diag;
+  void *glibc = dlopen("libc.so.6", RTLD_LAZY);
+  glibc_snprintf = dlsym(glibc, "snprintf");
+  glibc_sscanf = dlsym(glibc, "__isoc99_sscanf");
   lasting = arena_new();
   sources = sources_new();
   const char *text = arena_printf(lasting, "#include <stdio.h>\n%s\n%s", exercise_text, main_text);
