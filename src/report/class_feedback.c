@@ -50,7 +50,7 @@ static void draw_score(Report *report, const json_t *record) {
   if (status == CLASS_PASSED || status == CLASS_FAILED)
     report_tally(report, count - record_number(record, "passed"), count);
   else
-    report_print(report, STYLE_BAD, "The submission %s, so no test was run.",
+    report_print(report, STYLE_BAD, "The submission %s, so it passes no test.",
                  class_status_phrase(status, 1));
 }
 

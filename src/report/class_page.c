@@ -19,6 +19,7 @@ static const char style[] =
     "pre{margin:.4rem 0;padding:.7rem .9rem;overflow-x:auto;"
     "font:13px/1.5 ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace}"
     ".advice pre{border-left:4px solid var(--accent);white-space:pre-wrap}"
+    "pre .strong{white-space:pre-wrap}"
     ".strong,.bad,.good,.note{font-weight:600}.faint{color:var(--faint);font-weight:400}"
     ".bad{color:var(--bad)}.good{color:var(--good)}.note{color:var(--accent)}"
     ".score{font-size:1.1rem}.number{color:var(--faint);user-select:none}"

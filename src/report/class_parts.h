@@ -28,8 +28,6 @@ const char *class_printable(Arena *out, const char *text);
 const char *class_plain(Arena *out, const char *styled);
 // The mistakes' sentences in one line.
 const char *class_mistakes(Arena *out, const json_t *record);
-// "prog.c:11; prog.c:14": the patch's lines, or else the likeliest one.
-const char *class_lines(Arena *out, const json_t *record);
 // Why it was not tested or searched to the end, or else its first fault; or empty.
 const char *class_cause(Arena *out, const json_t *record);
 

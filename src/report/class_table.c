@@ -19,7 +19,8 @@ static const char *place_name(Arena *out, const json_t *place) {
                       record_number(place, "line"));
 }
 
-const char *class_lines(Arena *out, const json_t *record) {
+// "prog.c:11; prog.c:14": the patch's lines, or else the likeliest one.
+static const char *blamed_lines(Arena *out, const json_t *record) {
   const json_t *patch = json_object_get(record, "patch");
   const json_t *suspect = json_array_get(json_object_get(record, "suspects"), 0);
   if (!record_flag(patch, "whole"))
@@ -105,7 +106,7 @@ void class_csv_row(GString *out, const ClassMember *member, bool is_first) {
     add_number(out, record_number(record, counts[index]));
   add_cell(out, !patch ? "" : record_flag(patch, "whole") ? "whole" : "partial");
   add_cell(out, class_mistakes(arena, record));
-  add_cell(out, class_lines(arena, record));
+  add_cell(out, blamed_lines(arena, record));
   add_cell(out, class_cause(arena, record));
   add_cell(out, member->page);
   RECORD_EACH(test, record, "tests") {

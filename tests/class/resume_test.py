@@ -10,7 +10,7 @@ import time
 import unittest
 from pathlib import Path
 
-from classroom import ENDLESS, GOOD, OPTIONS, WRONG, Classroom, files_of
+from classroom import ENDLESS, GOOD, OPTIONS, WRONG, Classroom, files_of, program
 
 FOR_EVER = ["--timeout", "1000", "--max-steps", "1e15", "--jobs", "1"]
 
@@ -29,6 +29,18 @@ def state_of(pid):
         return ["Z", "0"]
 
 
+def worker_of(process):
+    def workers():
+        pids = filter(str.isdigit, os.listdir("/proc"))
+        return [int(pid) for pid in pids if state_of(pid)[1] == str(process.pid)]
+
+    return wait_for(workers)[0]
+
+
+def bytes_written_by(pid):
+    return int(Path(f"/proc/{pid}/io").read_text().partition("wchar:")[2].split()[0])
+
+
 def is_running_tests(pid):
     """A worker sets its timer once it has parsed, and so is out of libclang's own handlers."""
     caught = Path(f"/proc/{pid}/status").read_text().partition("SigCgt:")[2].split()[0]
@@ -45,12 +57,7 @@ class ResumeTest(Classroom):
         self.write("subs/b.c", ENDLESS)
         process = self.start(*FOR_EVER, *words)
         wait_for(self.stored)
-
-        def workers():
-            pids = filter(str.isdigit, os.listdir("/proc"))
-            return [int(pid) for pid in pids if state_of(pid)[1] == str(process.pid)]
-
-        worker = wait_for(workers)[0]
+        worker = worker_of(process)
         wait_for(lambda: is_running_tests(worker))
         return process, worker
 
@@ -107,6 +114,19 @@ class ResumeTest(Classroom):
         self.assertEqual(process.wait(), 0)
         self.assertIn("darn itself crashed", self.results()["b"]["error"]["message"])
         self.assertEqual(len(self.stored()), 2)
+
+    def test_a_search_that_is_stopped_loses_no_marks(self):
+        self.write("tests/3.in", "4\n")
+        self.write("tests/3.out", "9\n")  # so that no patch passes both this and test 1
+        busy = "for (int i = 0; i < 20000; i++) { if (i % 7 > n) sum += i; else sum -= n + 1; }"
+        self.write("subs/a.c", program(f'long sum = 0; {busy} printf("%d\\n", 2 * n);'))
+        worker = worker_of(process := self.start(*FOR_EVER))
+        wait_for(lambda: bytes_written_by(worker) > 500)
+        os.kill(worker, signal.SIGXCPU)
+        self.assertEqual(process.wait(), 0)
+        result = self.results()["a"]
+        self.assertEqual((result["status"], result["passed"]), ("failed", 3))
+        self.assertIn("past the limit of 1000 s", result["cut_short"])
 
     def test_one_that_changes_meanwhile_is_not_stored(self):
         process, worker = self.start_stuck()
