@@ -20,6 +20,10 @@ struct Ledger {
   Diag failure; // the first
 };
 
+static bool stays_inside(const char *name) {
+  return !g_str_has_prefix(name, "../") && !strstr(name, "/../");
+}
+
 Ledger *ledger_open(const Store *store) {
   Ledger *ledger = g_new0(Ledger, 1);
   ledger->store = store;
@@ -29,7 +33,7 @@ Ledger *ledger_open(const Store *store) {
   g_autofree char *text = NULL;
   char *rest = g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
   for (char *line; (line = strsep(&rest, "\n"));)
-    if (strlen(line) > sizeof(BatchKey) && !strstr(line, "../"))
+    if (strlen(line) > sizeof(BatchKey) && stays_inside(line + sizeof(BatchKey)))
       g_hash_table_add(ledger->earlier, g_strdup(line));
   ledger->journal = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   return ledger;

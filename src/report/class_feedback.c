@@ -146,7 +146,7 @@ static void advise(Arena *out, Report *report, const json_t *record, Hint hint,
     else
       draw_hints(out, report, record, hint);
     if (!is_whole)
-      report_print(report, STYLE_PLAIN, "That makes it compile, but some tests will still fail.\n");
+      report_print(report, STYLE_PLAIN, "That makes it compile, but there is more to mend.\n");
     feedback->places = json_object_get(patch, "edits");
     feedback->place_count = json_array_size(feedback->places);
   } else if (json_array_size(suspects)) {

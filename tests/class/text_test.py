@@ -61,6 +61,13 @@ class TextTest(Classroom):
         self.assertEqual(list(map(len, seen[0])), [4, 4])
         self.assertEqual(seen[0], seen[1])
 
+    def test_every_test_may_be_hidden_and_a_name_may_end_in_dots(self):
+        for source, score in [(WRONG, 0), (GOOD.replace("int n;", "int n"), 0), (GOOD, 3)]:
+            self.write("subs/a../main.c", source)
+            self.darn("class", *OPTIONS, "--hidden", "*", "--out", "report", "--format=gradescope")
+            results = json.loads((self.folder / "report/gradescope/a../results.json").read_text())
+            self.assertEqual(results["score"], score)
+
     def test_a_hint_holds_back_what_the_next_gives(self):
         self.write("subs/a.c", program('int sum; sum += 2 * n; printf("%d\\n", sum);'))
         for level, expected in enumerate([(0, 0), (1, 0), (0, 1)], 1):
