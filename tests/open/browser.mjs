@@ -8,7 +8,8 @@ import { pathToFileURL } from "node:url";
 import { darn, launch, newPage, scratchCopy, serve } from "./page.mjs";
 
 const PROGRAMS = "tests/open/programs";
-const browser = await launch();
+// No page lives long enough to repay optimising its script, and none is gone back to.
+const browser = await launch("--js-flags=--max-opt=1", "--disable-back-forward-cache");
 after(() => browser.close());
 
 // One tab serves every scene, since a new one costs more than most scenes do.
@@ -223,6 +224,8 @@ scene("a long array and a long list", PROGRAMS, ["large.c"], async (server) => {
   await field("First row shown").fill("500");
   await press("Enter");
   await field("First column shown").fill("30");
+  await press("F11");
+  await sees("Step 3 of");
   await press("Enter", "Escape");
   await has(value("table[500][30] = 0"));
   await page.goto(`${server.address}#step=15006`);

@@ -12,11 +12,11 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const darn = resolve(process.env.DARN ?? join(root, "build/darn"));
 const { chromium } = createRequire(join(root, "web/"))("playwright-core");
 
-export function launch() {
+export function launch(...flags) {
   const onPath = () => execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath(),
-    args: ["--disable-gpu"],
+    args: ["--disable-gpu", ...flags],
   });
 }
 

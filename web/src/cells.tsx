@@ -1,6 +1,6 @@
 // One variable or block: a number, a pointer, a string, a grid or a box.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Cell } from "./answers";
 import { GRID_PAGE, PAGE } from "./paging";
 import { count } from "./parts";
@@ -48,6 +48,11 @@ function Pager({
   size: number;
 }): JSX.Element | null {
   const { first = 0, length = 0 } = cell;
+  // Set only when it changes, so that drawing a step does not wipe what is being typed.
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (field.current) field.current.value = `${first}`;
+  }, [first, length]);
   if (length <= size) return null;
   if (isShared.value)
     return (
@@ -71,7 +76,7 @@ function Pager({
         type="text"
         inputMode="numeric"
         aria-label={`First ${what} shown`}
-        value={first}
+        ref={field}
         onChange={({ currentTarget }) => go(Number(currentTarget.value))}
       />
       <button
