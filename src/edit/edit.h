@@ -82,7 +82,7 @@ bool patch_write(const Sources *sources, Patch patch, Diag *diag);
   X(SYNTAX, "syntax", 1.0, "the program does not compile")
 
 #define AS_EDIT_KIND(kind, name, cost, mistake) EDIT_##kind,
-typedef enum { EDIT_KINDS(AS_EDIT_KIND) EDIT_KIND_COUNT } EditKind;
+typedef enum { EDIT_KINDS(AS_EDIT_KIND) } EditKind;
 #undef AS_EDIT_KIND
 
 const char *edit_kind_name(EditKind kind);

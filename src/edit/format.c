@@ -88,3 +88,18 @@ const char *format_suiting(const FormatCall *format, const Conversion *conversio
                 : letter == 'c' && scalar_size(scalar) == 4 && scalar_is_integer(scalar);
   return suits ? NULL : scanned[scalar];
 }
+
+size_t common_head(Bytes left, Bytes right) {
+  size_t head = 0;
+  while (head < MIN(left.size, right.size) && left.data[head] == right.data[head])
+    head++;
+  return head;
+}
+
+size_t common_tail(Bytes left, Bytes right, size_t head) {
+  size_t tail = 0;
+  while (head + tail < MIN(left.size, right.size) &&
+         left.data[left.size - 1 - tail] == right.data[right.size - 1 - tail])
+    tail++;
+  return tail;
+}

@@ -216,6 +216,9 @@ const char *format_suiting(const FormatCall *format, const Conversion *conversio
 // The format's text, made to suit arguments of these scalars. SCALAR_NONE suits any conversion.
 Bytes format_retyped(Arena *out, const FormatCall *format, const Scalar *scalars);
 Bytes string_text(const Node *literal);
+// How many bytes two texts share at their start, and at their end once `head` is set aside.
+size_t common_head(Bytes left, Bytes right);
+size_t common_tail(Bytes left, Bytes right, size_t head);
 Bytes bytes_splice(Arena *out, Bytes bytes, size_t begin, size_t end, Bytes middle);
 
 // The space that the author puts around operators, if any.

@@ -16,13 +16,8 @@ static bool is_word_byte(char byte) {
 
 // `old` with the change that turned `before` into `after`, if it has the part that changed.
 static Bytes change_alike(Arena *out, Bytes old, Bytes before, Bytes after) {
-  size_t head = 0;
-  size_t tail = 0;
-  while (head < MIN(before.size, after.size) && before.data[head] == after.data[head])
-    head++;
-  while (head + tail < MIN(before.size, after.size) &&
-         before.data[before.size - 1 - tail] == after.data[after.size - 1 - tail])
-    tail++;
+  size_t head = common_head(before, after);
+  size_t tail = common_tail(before, after, head);
   Bytes from = bytes_slice(before, head, before.size - tail);
   Bytes to = bytes_slice(after, head, after.size - tail);
   if (!from.size && !tail && (!to.size || !g_str_has_suffix(old.data, to.data)))

@@ -208,13 +208,8 @@ static bool spell_string_change(Speller *speller, const Node *target, const Node
   Bytes source = sources_text(speller->program->sources, target->span);
   Bytes before = string_text(target);
   Bytes after = string_text(node);
-  size_t head = 0;
-  size_t tail = 0;
-  while (head < MIN(before.size, after.size) && before.data[head] == after.data[head])
-    head++;
-  while (head + tail < MIN(before.size, after.size) &&
-         before.data[before.size - 1 - tail] == after.data[after.size - 1 - tail])
-    tail++;
+  size_t head = common_head(before, after);
+  size_t tail = common_tail(before, after, head);
   while (head && (after.data[head] & 0xC0) == 0x80)
     head--;
   while (tail && (after.data[after.size - tail] & 0xC0) == 0x80)

@@ -141,7 +141,9 @@ static void line_up(Turn *turn, GPtrArray *edits) {
   for (guint index = 0; index < edits->len; index++) {
     void *family = GUINT_TO_POINTER(((const Edit *)edits->pdata[index])->family);
     if (family)
-      g_hash_table_insert(sizes, family, (char *)g_hash_table_lookup(sizes, family) + 1);
+      g_hash_table_insert(
+          sizes, family,
+          GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(sizes, family)) + 1));
   }
   turn->next = turn->end = ARENA_ARRAY(turn->arena, Trial, edits->len);
   for (guint index = 0; index < edits->len; index++) {

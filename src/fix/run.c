@@ -107,7 +107,6 @@ static Outcome outcome_of(const Worker *worker, Verdict verdict) {
   return (Outcome){.passed = verdict.kind == VERDICT_PASSED,
                    .faulted = fault != NULL,
                    .is_stuck = fault && diag_class(fault->kind) == DIAG_CLASS_LIMIT,
-                   .fault_offset = fault ? fault->span.begin : 0,
                    .matched = verdict.expected_offset,
                    .steps = verdict.steps,
                    .gap = NAN};

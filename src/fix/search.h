@@ -21,8 +21,7 @@ typedef struct {
 typedef struct {
   bool passed;
   bool faulted;
-  bool is_stuck; // at a limit
-  uint32_t fault_offset;
+  bool is_stuck;  // at a limit
   size_t matched; // bytes of the expected output, or cells of the wish
   uint64_t steps; // for a wish, as far as its visit
   float distance; // from passing: 0 to 1

@@ -95,16 +95,10 @@ static void spread(const Program *program, uint64_t *first) {
       first[parent] = first[id];
   }
   for (NodeId id = 1; id < program->node_count; id++) {
-    const Node *node = program->nodes[id];
-    const Node *parent = tree_parent(program, node);
-    bool is_part =
-        parent &&
-        (node->kind == NODE_DECLARE ||
-         (node_is_expression(node) && parent->kind != NODE_FOR && parent->kind != NODE_DO));
     if (node_contains(program->initializer->body, id))
       first[id] = 1;
-    else if (is_part && !first[id])
-      first[id] = first[parent->id];
+    else if (tree_shares_step(program, program->nodes[id]) && !first[id])
+      first[id] = first[program->parents[id]];
   }
 }
 

@@ -5,7 +5,8 @@
 #include <float.h>
 #include <math.h>
 
-bool step_is_inserted(const Program *program, const Node *step) {
+// Whether the step is one that an overlay inserted, which in the text would be on another line.
+static bool step_is_inserted(const Program *program, const Node *step) {
   const Node *own = program->nodes[step->id];
   bool replaces_statement = step->kind == NODE_RETURN && own->kind == NODE_EVALUATE &&
                             step->children[0] == own->children[0];

@@ -68,7 +68,5 @@ bool watch_move(Arena *out, const Wish *wish, const Watch *old, Patch patch, con
 Watcher watcher_new(const Wish *wish, const Watch *watch, const Program *program, const Vm *vm);
 // Its callbacks, which pause the run once the wish is granted.
 Observer watcher_observer(Watcher *watcher);
-// Whether the step is one that an overlay inserted, which in the text would be on another line.
-bool step_is_inserted(const Program *program, const Node *step);
 
 #endif

@@ -35,15 +35,8 @@ static void spread(const Program *program, bool *covered) {
     if (node == program->initializer->body)
       memset(covered + id, true, node->last - id + 1);
   }
-  for (NodeId id = 1; id < program->node_count; id++) {
-    const Node *node = program->nodes[id];
-    const Node *parent = tree_parent(program, node);
-    bool is_part =
-        parent &&
-        (node->kind == NODE_DECLARE ||
-         (node_is_expression(node) && parent->kind != NODE_FOR && parent->kind != NODE_DO));
-    covered[id] |= is_part && covered[parent->id];
-  }
+  for (NodeId id = 1; id < program->node_count; id++)
+    covered[id] |= tree_shares_step(program, program->nodes[id]) && covered[program->parents[id]];
 }
 
 Covered coverage_find(Vm *vm, const Code *code, const Test *test, Judging judging, bool *covered) {

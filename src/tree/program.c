@@ -83,6 +83,13 @@ const Node *tree_parent(const Program *program, const Node *node) {
   return program->nodes[program->parents[node->id]];
 }
 
+bool tree_shares_step(const Program *program, const Node *node) {
+  const Node *parent = tree_parent(program, node);
+  return parent &&
+         (node->kind == NODE_DECLARE ||
+          (node_is_expression(node) && parent->kind != NODE_FOR && parent->kind != NODE_DO));
+}
+
 const Function *tree_function_of(const Program *program, NodeId id) {
   for (uint32_t index = 0; index < program->function_count; index++) {
     const Function *function = program->functions[index];

@@ -358,6 +358,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, tree_free)
 
 // NULL for a function's body.
 const Node *tree_parent(const Program *program, const Node *node);
+// Whether it runs in its parent's step, having none of its own.
+bool tree_shares_step(const Program *program, const Node *node);
 const Function *tree_function_of(const Program *program, NodeId id);
 // The function of that name that the program defines, or NULL.
 const Function *tree_find_function(const Program *program, const char *name);
