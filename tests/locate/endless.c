@@ -1,5 +1,5 @@
 // A run that is too long for a formula.
-// $ darn locate {} --method regression --top 1 --max-steps 300000
+// $ darn locate {} --method regression --top 1 --max-steps 300000 --timeout 100
 // test: "4\n" => "2\n"
 // test: "5\n" => "3\n"
 // says: could not decide
