@@ -87,6 +87,12 @@ bool dataflow_is_indexed(Dataflow *flow, int32_t class) {
 // The class of the node's value; 0 for a constant, which joins nothing.
 static int32_t visit(Dataflow *flow, const Node *node);
 
+// Classes are numbered as they are met, so no call has two arguments that visit: C leaves their
+// order to the compiler.
+static int32_t unite_with(Dataflow *flow, int32_t class, const Node *node) {
+  return unite(flow, class, visit(flow, node));
+}
+
 static int32_t index_with(Dataflow *flow, int32_t array, int32_t index) {
   CLASS(flow, root_of(flow, array))->is_indexed = true;
   unite(flow, dataflow_of_indices(flow, array), index);
@@ -130,7 +136,7 @@ static int32_t visit_call(Dataflow *flow, const Node *node) {
 
 static int32_t visit_address(Dataflow *flow, const Node *operand) {
   int32_t pointer = fresh(flow);
-  unite(flow, dataflow_of_elements(flow, pointer), visit(flow, operand));
+  unite_with(flow, dataflow_of_elements(flow, pointer), operand);
   return pointer;
 }
 
@@ -144,9 +150,10 @@ static int32_t visit(Dataflow *flow, const Node *node) {
   case NODE_MEMBER:
     visit(flow, first);
     return dataflow_of_field(flow, node->field);
-  case NODE_INDEX:
-    return dataflow_of_elements(
-        flow, index_with(flow, visit(flow, first), visit(flow, node->children[1])));
+  case NODE_INDEX: {
+    int32_t array = visit(flow, first);
+    return dataflow_of_elements(flow, index_with(flow, array, visit(flow, node->children[1])));
+  }
   case NODE_DEREFERENCE:
     return dataflow_of_elements(flow, visit(flow, first));
   case NODE_ADDRESS:
@@ -162,13 +169,13 @@ static int32_t visit(Dataflow *flow, const Node *node) {
     return visit_operation(flow, node);
   case NODE_CONDITIONAL:
     visit(flow, first);
-    return unite(flow, visit(flow, node->children[1]), visit(flow, node->children[2]));
+    return unite_with(flow, visit(flow, node->children[1]), node->children[2]);
   case NODE_CALL:
     return visit_call(flow, node);
   case NODE_DECLARE:
-    return unite(flow, dataflow_of(flow, node->variable), visit(flow, first));
+    return unite_with(flow, dataflow_of(flow, node->variable), first);
   case NODE_RETURN:
-    return unite(flow, dataflow_of(flow, flow->function), visit(flow, first));
+    return unite_with(flow, dataflow_of(flow, flow->function), first);
   default:
     for (uint32_t i = 0; i < node->count; i++)
       visit(flow, node->children[i]);
