@@ -100,11 +100,20 @@ static double number_at(const Lexed *lexed, uint32_t index) {
   return g_ascii_isdigit(*text) ? (double)g_ascii_strtoull(text, NULL, 0) : 0;
 }
 
+// As in `[-1UL]`, which is not refused as negative, and on which libclang writes out of bounds.
+static bool is_wrapped_index(const Lexed *lexed, uint32_t index) {
+  Bytes number = lexed_text(lexed, index + 1);
+  return lexed_is(lexed, index, "-") && number_at(lexed, index + 1) > 0 &&
+         (memchr(number.data, 'u', number.size) || memchr(number.data, 'U', number.size)) &&
+         lexed_is(lexed, index + 2, "]");
+}
+
 // clang makes room for every element up to a designated one, and walks nested ranges in full. Only
 // literal bounds are seen here.
 static void screen_designators(Parse *parse, const Lexed *lexed, Span blame) {
   g_autoptr(GArray) outside = g_array_new(false, false, sizeof(double));
   double copies = 1;
+  uint32_t chain_end = 0;
   for (uint32_t index = 0; index < lexed->count && !parse->failed; index++) {
     Span span = lexed->tokens[index].span;
     char first = lexed->text.data[span.begin];
@@ -117,13 +126,18 @@ static void screen_designators(Parse *parse, const Lexed *lexed, Span blame) {
     if (first != '[')
       continue;
     bool is_range = lexed_is(lexed, index + 2, "...");
-    if (!is_range && !lexed_is(lexed, index - 1, "{") && !lexed_is(lexed, index - 1, ","))
+    // After `]`, it is a designator only if that ended one.
+    bool is_chained = lexed_is(lexed, index - 1, "]") && index - 1 == chain_end;
+    if (!is_range && !is_chained && !lexed_is(lexed, index - 1, "{") &&
+        !lexed_is(lexed, index - 1, ","))
       continue;
     uint32_t last = index + (is_range ? 3 : 1);
-    if (!lexed_is(lexed, last + 1, "]") || !g_ascii_isdigit(*lexed_text(lexed, index + 1).data))
-      continue;
-    copies *= MAX(1, number_at(lexed, last) - number_at(lexed, index + 1) + 1);
-    if (copies > MOST_INITIALIZED || number_at(lexed, last) >= MOST_INITIALIZED)
+    bool is_literal =
+        lexed_is(lexed, last + 1, "]") && g_ascii_isdigit(*lexed_text(lexed, index + 1).data);
+    double highest = is_literal ? number_at(lexed, last) : 0;
+    copies *= MAX(1, highest - number_at(lexed, index + 1) + 1);
+    chain_end = last + 1;
+    if (copies > MOST_INITIALIZED || highest >= MOST_INITIALIZED || is_wrapped_index(lexed, last))
       parse_fail(parse, DIAG_SOURCE_LIMIT, blame.file ? blame : span,
                  "this initializer covers more than %d elements", MOST_INITIALIZED);
   }

@@ -129,7 +129,8 @@ static bool run_libclang(Parse *parse, uint32_t file) {
   }
   if (error == CXError_Crashed)
     return parse_fail(parse, DIAG_NESTING_LIMIT, (Span){0},
-                      "libclang gave up on %s, most likely because it is nested too deeply",
+                      "libclang gave up on %s, most likely because it is nested too deeply, or an "
+                      "initializer has a vast index",
                       sources_file(parse->sources, file)->path);
   if (error)
     return parse_fail(parse, DIAG_COMPILE, (Span){0}, "libclang could not parse %s",

@@ -49,6 +49,8 @@ darn run headers.c
 
 echo 'int far[] = {[1000000000] = 1};' >far.c
 darn run far.c
+echo 'int wrapped[2][4] = {{3, 1}, [1][-1UL] = 7};' >wrapped.c
+darn run wrapped.c
 echo 'char cube[999][999][999] = {[0 ... 998] = {[0 ... 998] = {[0 ... 998] = 1}}};' >cube.c
 darn run cube.c
 {
