@@ -226,9 +226,13 @@ void examine(const Assignment *assignment, const Submission *submission, int fil
     tell_error(&examiner, CLASS_REFUSED, &diag);
     return;
   }
-  examiner.found.sources = sources;
   examiner.front = front_new(&examiner.options);
   const Code *code = build(&examiner, sources, &diag);
+  if (!submission_check_headers(sources, &diag)) {
+    tell_error(&examiner, CLASS_REFUSED, &diag);
+    return;
+  }
+  examiner.found.sources = sources;
   if (code) {
     test(&examiner, code);
     return;

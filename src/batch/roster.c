@@ -13,8 +13,24 @@ static bool is_teachers(const Assignment *assignment, const char *folder, const 
          (path_find_inside(path, assignment->secrets) || batch_is_report(path));
 }
 
-bool roster_list(Arena *out, const Assignment *assignment, const char *folder, Roster *roster,
-                 Diag *diag) {
+static bool check_places(const Assignment *assignment, const BatchRequest *request, Diag *diag) {
+  const char *const folder[] = {request->submissions, NULL};
+  if (path_find_inside(request->report, folder) &&
+      path_find_inside(request->submissions, (const char *[]){request->report, NULL}))
+    return diag_fail(diag, DIAG_USAGE, (Span){0},
+                     "--out names the folder of submissions; give the report one of its own");
+  for (const char *const *headers = assignment->front.include_folders; *headers; headers++)
+    if (path_find_inside(*headers, folder))
+      return diag_fail(diag, DIAG_USAGE, (Span){0},
+                       "-I %s would let every submission include the others", *headers);
+  return true;
+}
+
+bool roster_list(Arena *out, const Assignment *assignment, const BatchRequest *request,
+                 Roster *roster, Diag *diag) {
+  if (!check_places(assignment, request, diag))
+    return false;
+  const char *folder = request->submissions;
   g_autoptr(GPtrArray) names = path_list(folder, MOST_MEMBERS);
   if (!names) {
     bool is_file = errno == ENOTDIR;
@@ -27,10 +43,15 @@ bool roster_list(Arena *out, const Assignment *assignment, const char *folder, R
   if (names->len > MOST_MEMBERS)
     return diag_fail(diag, DIAG_FILE, (Span){0}, "%s holds more than %d submissions", folder,
                      MOST_MEMBERS);
-  *roster = (Roster){.members = ARENA_ARRAY(out, Member, names->len)};
+  const char **passed_over = ARENA_ARRAY(out, const char *, names->len + 1);
+  *roster = (Roster){.members = ARENA_ARRAY(out, Member, names->len), .passed_over = passed_over};
   for (guint index = 0; index < names->len; index++) {
     const char *name = names->pdata[index];
-    if (!submission_is_litter(name) && !is_teachers(assignment, folder, name))
+    if (submission_is_litter(name))
+      continue;
+    if (is_teachers(assignment, folder, name))
+      *passed_over++ = arena_string(out, name);
+    else
       roster->members[roster->count++].entry = arena_string(out, name);
   }
   roster_name(out, roster);

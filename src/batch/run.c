@@ -89,19 +89,6 @@ static bool examine_all(Job *job, const Roster *roster) {
   return true;
 }
 
-static bool check_places(const Assignment *assignment, const BatchRequest *request, Diag *diag) {
-  const char *const folder[] = {request->submissions, NULL};
-  if (path_find_inside(request->report, folder) &&
-      path_find_inside(request->submissions, (const char *[]){request->report, NULL}))
-    return diag_fail(diag, DIAG_USAGE, (Span){0},
-                     "--out names the folder of submissions; give the report one of its own");
-  for (const char *const *headers = assignment->front.include_folders; *headers; headers++)
-    if (path_find_inside(*headers, folder))
-      return diag_fail(diag, DIAG_USAGE, (Span){0},
-                       "-I %s would let every submission include the others", *headers);
-  return true;
-}
-
 static void release_record(void *record) {
   json_decref(record);
 }
@@ -110,10 +97,10 @@ bool batch_run(Arena *out, const Assignment *assignment, const BatchRequest *req
                ClassSummary *summary, Diag *diag) {
   Roster roster;
   g_auto(Store) store = {.lock = -1};
-  if (!check_places(assignment, request, diag) ||
-      !roster_list(out, assignment, request->submissions, &roster, diag) ||
+  if (!roster_list(out, assignment, request, &roster, diag) ||
       !store_open(out, request, &store, diag))
     return false;
+  summary->passed_over = roster.passed_over;
   shard_forget(&store, request);
   g_autoptr(GHashTable) started = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) unfinished =

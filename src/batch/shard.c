@@ -77,13 +77,38 @@ static bool agree(const Note *left, const Note *right, const char *field) {
   return json_equal(json_object_get(left->content, field), json_object_get(right->content, field));
 }
 
-// Keeps the first note of each shard.
+// Two folders may hold one shard. If they differ, nothing tells which has the later submissions.
+static bool drop_copies(GArray *notes, Diag *diag) {
+  for (guint index = notes->len; index-- > 1;) {
+    const Note *note = &g_array_index(notes, Note, index);
+    const Note *before = note - 1;
+    if (note->shard != before->shard)
+      continue;
+    if (!agree(before, note, "members")) {
+      diag_fail(diag, DIAG_USAGE, (Span){0}, "%s and %s hold different results for shard %u/%u",
+                before->store->report, note->store->report, note->shard, note->shard_count);
+      diag_help(diag, "leave out the older folder, or run the shard again with it as --out");
+      return false;
+    }
+    g_array_remove_index(notes, index);
+  }
+  return true;
+}
+
+// So that no student is told more than was asked for their shard.
+static Hint lowest_hint(const GArray *notes) {
+  Hint lowest = HINT_PATCH;
+  for (guint index = 0; index < notes->len; index++) {
+    const json_t *content = g_array_index(notes, Note, index).content;
+    Hint hint = (Hint)json_integer_value(json_object_get(content, "hint"));
+    lowest = MIN(lowest, hint ? hint : CLASS_DEFAULT_HINT);
+  }
+  return lowest;
+}
+
+// Keeps one note of each shard.
 static bool check_notes(GArray *notes, Diag *diag) {
   g_array_sort(notes, in_order_of_shards);
-  for (guint index = notes->len; index-- > 1;)
-    if (!in_order_of_shards(&g_array_index(notes, Note, index - 1),
-                            &g_array_index(notes, Note, index)))
-      g_array_remove_index(notes, index);
   const Note *first = (const Note *)notes->data;
   for (const Note *note = first; note < first + notes->len; note++) {
     const char *difference = note->shard_count != first->shard_count ? "ways of splitting the class"
@@ -95,7 +120,7 @@ static bool check_notes(GArray *notes, Diag *diag) {
                        first->shard, first->shard_count, note->shard, note->shard_count,
                        difference);
   }
-  return true;
+  return drop_copies(notes, diag);
 }
 
 static bool require_all(const GArray *notes, Diag *diag) {
@@ -156,15 +181,15 @@ static bool join(Arena *out, const Note *notes, const Store *into, Roster *roste
   return true;
 }
 
-static bool check_freshness(const Assignment *assignment, const char *folder, const Note *notes,
-                            const Roster *merged, Diag *diag) {
+static bool check_freshness(const Assignment *assignment, const BatchRequest *request,
+                            const Note *notes, const Roster *merged, Diag *diag) {
   g_autoptr(Arena) arena = arena_new();
   Roster now;
   if (g_strcmp0(assignment->key.text,
                 json_string_value(json_object_get(notes->content, "assignment"))) != 0)
     return diag_fail(diag, DIAG_USAGE, (Span){0},
                      "the shards come from other tests, options or versions than this merge");
-  if (!roster_list(arena, assignment, folder, &now, diag))
+  if (!roster_list(arena, assignment, request, &now, diag))
     return false;
   if (!key_equal(&now.key, &merged->key))
     return diag_fail(diag, DIAG_USAGE, (Span){0},
@@ -172,7 +197,7 @@ static bool check_freshness(const Assignment *assignment, const char *folder, co
   for (uint32_t index = 0; index < merged->count; index++) {
     const Member *member = &merged->members[index];
     g_autoptr(Arena) scratch = arena_new();
-    g_autofree char *path = g_build_filename(folder, member->entry, NULL);
+    g_autofree char *path = g_build_filename(request->submissions, member->entry, NULL);
     BatchKey key = submission_survey(scratch, assignment, path).key;
     if (!key_equal(&key, &member->key))
       return fail_on_member(&notes[index % notes->shard_count], member->entry, "out of date", diag);
@@ -205,11 +230,11 @@ bool batch_merge(Arena *out, const Assignment *assignment, const BatchRequest *r
     return false;
   const Note *first = (const Note *)notes->data;
   if (!join(out, first, &store, &roster, diag) ||
-      (assignment && !check_freshness(assignment, request->submissions, first, &roster, diag)))
+      (assignment && !check_freshness(assignment, request, first, &roster, diag)))
     return false;
   BatchRequest whole = *request;
   if (!whole.hint)
-    whole.hint = (Hint)json_integer_value(json_object_get(first->content, "hint"));
+    whole.hint = lowest_hint(notes);
   summary->count = roster.count;
   summary->shard_count = first->shard_count;
   return publish(out, &store, &roster, &whole, NULL, summary, diag);

@@ -73,7 +73,7 @@ bool batch_submit(Arena *out, const Assignment *assignment, const BatchRequest *
                   Diag *diag) {
   Roster roster;
   g_auto(Store) store = {.lock = -1};
-  if (!roster_list(out, assignment, request->submissions, &roster, diag) ||
+  if (!roster_list(out, assignment, request, &roster, diag) ||
       !store_open(out, request, &store, diag))
     return false;
   uint32_t usual = MIN((roster.count - 1) / SUBMISSIONS_A_TASK + 1, MOST_USUAL_TASKS);

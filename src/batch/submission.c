@@ -183,21 +183,48 @@ Submission submission_survey(Arena *out, const Assignment *assignment, const cha
 
 // ---- The program --------------------------------------------------------------------------------
 
-// Whether it has `main (...) {`. Adds the last part of each name that it includes in quotes.
+// 1 where an `#if` of any kind starts, -1 where one ends, else 0.
+static int conditional_at(const Lexed *lexed, uint32_t index) {
+  return (lexed_is_directive(lexed, index, "if") || lexed_is_directive(lexed, index, "ifdef") ||
+          lexed_is_directive(lexed, index, "ifndef")) -
+         lexed_is_directive(lexed, index, "endif");
+}
+
+// Whether it has `main (...) {` under no `#if`; only the parser can tell whether any other counts.
+// Adds the last part of each name that it includes in quotes.
 static bool scan(Arena *arena, Bytes text, GHashTable *included) {
   Lexed lexed = lexer_split(arena, text, 0);
   bool has_main = false;
   bool is_in_head = false;
+  int conditionals = 0;
   for (uint32_t index = 0; index < lexed.count; index++) {
+    conditionals += conditional_at(&lexed, index);
     is_in_head = (is_in_head && !lexed_is(&lexed, index, ";")) ||
                  (lexed_is(&lexed, index, "main") && lexed_is(&lexed, index + 1, "("));
-    has_main |= is_in_head && lexed_is(&lexed, index, "{");
+    has_main |= is_in_head && !conditionals && lexed_is(&lexed, index, "{");
     Bytes name = lexed_text(&lexed, index + 2);
     if (lexed_is_directive(&lexed, index, "include") && name.size > 2 && name.data[0] == '"')
       g_hash_table_add(included, g_path_get_basename(
                                      bytes_copy(arena, bytes_slice(name, 1, name.size - 1)).data));
   }
   return has_main;
+}
+
+// What a passed-over folder holds is not in the key, so two students could get one result.
+bool submission_check_headers(const Sources *sources, Diag *diag) {
+  g_autofree char *root = realpath(".", NULL);
+  for (uint32_t number = 1; root && number <= sources_count(sources); number++) {
+    const char *path = sources_file(sources, number)->path;
+    g_autofree char *real = g_path_is_absolute(path) ? NULL : realpath(path, NULL); // or from -I
+    if (!real || !path_find_inside(root, (const char *[]){real, NULL}))
+      continue;
+    g_auto(GStrv) names = g_strsplit(real + strlen(root), "/", 0);
+    for (char **name = names; name[0] && name[1]; name++)
+      if (submission_is_litter(*name))
+        return diag_fail(diag, DIAG_FILE, (Span){0},
+                         "it includes %s, but darn passes over the folder %s", path, *name);
+  }
+  return true;
 }
 
 // A Makefile would name them, as with `-Iinclude`. The teacher's come first.

@@ -19,6 +19,8 @@ Submission submission_survey(Arena *out, const Assignment *assignment, const cha
 // In its folder: reads its units, and adds the folders of its headers to `options`.
 Sources *submission_read(Arena *out, const Submission *submission, FrontOptions *options,
                          Diag *diag);
+// In its folder, after a parse: fails if a header came from a folder that is litter.
+bool submission_check_headers(const Sources *sources, Diag *diag);
 // What systems, archivers and build tools leave behind.
 bool submission_is_litter(const char *name);
 
@@ -40,11 +42,13 @@ typedef struct {
   uint32_t count;
   Member *members; // in natural order
   BatchKey key;    // of their entries
+  // The entries that are or hold the teacher's files. Ends with NULL, or is NULL.
+  const char *const *passed_over;
 } Roster;
 
 // Leaves the members' keys empty. The teacher's own files are no members.
-bool roster_list(Arena *out, const Assignment *assignment, const char *folder, Roster *roster,
-                 Diag *diag);
+bool roster_list(Arena *out, const Assignment *assignment, const BatchRequest *request,
+                 Roster *roster, Diag *diag);
 // From the entries.
 void roster_name(Arena *out, Roster *roster);
 

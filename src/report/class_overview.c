@@ -39,6 +39,11 @@ static void append_counts(GString *out, const ClassTally *tally) {
       page_print(out, "<li><b>%u</b> %s</li>\n", tally->counts[status],
                  class_status_phrase(status, tally->counts[status]));
   g_string_append(out, "</ul>\n");
+  if (tally->timed_out_count)
+    page_print(out,
+               "<p class=\"note\">The time ran out for %u, marked <code>timed_out</code> in "
+               "results.json; a longer --timeout may find more.</p>\n",
+               tally->timed_out_count);
 }
 
 static const char *capitalised(Arena *out, const char *sentence) {

@@ -35,6 +35,7 @@ static const char style[] =
     "svg{display:block;width:100%;height:1rem;fill:var(--accent)}.track{fill:var(--line)}"
     "section{margin:.6rem 0;padding:.7rem .9rem}section:target{outline:2px solid var(--accent)}"
     "section pre{background:var(--page)}.names a{margin-right:.6rem}"
+    "@media(min-width:50rem){.rows tbody th{max-width:24rem;overflow-wrap:break-word}}"
     "@media(max-width:36rem){.short{white-space:normal;overflow-wrap:normal}"
     "th,td{padding:.25rem .3rem}}";
 

@@ -48,7 +48,7 @@ bool record_flag(const json_t *object, const char *field) {
 // ---- The mistakes -------------------------------------------------------------------------------
 
 static const char *const fault_mistakes[DIAG_KIND_COUNT] = {
-    [DIAG_FILE] = "a file is missing or cannot be read",
+    [DIAG_FILE] = "what was handed in cannot be read as one C program",
     [DIAG_UNSUPPORTED] = "the program uses C that darn lacks",
     [DIAG_OUT_OF_BOUNDS] = "an array is used past its end",
     [DIAG_USE_AFTER_FREE] = "memory is used after it is freed",

@@ -85,6 +85,8 @@ typedef struct {
   uint32_t unfinished_count; // among the examined
   uint32_t shard;            // or 0
   uint32_t shard_count;      // with no `shard`, those merged
+  // The teacher's own entries among the submissions. Ends with NULL, or is NULL.
+  const char *const *passed_over;
   Hint hint;
   ClassTally *tally; // NULL for a shard
 } ClassSummary;

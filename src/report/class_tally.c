@@ -164,8 +164,18 @@ static void draw_causes(Report *report, const ClassTally *tally) {
     report_print(report, STYLE_PLAIN, "  … and %u more\n", count - MOST_CAUSES_TOLD);
 }
 
+// A student's work may serve as the reference, and then has no row.
+static void draw_passed_over(Report *report, const char *const *names) {
+  if (!names || !*names)
+    return;
+  g_autofree char *list = g_strjoinv(", ", (char **)names);
+  report_print(report, STYLE_NOTE,
+               "Passed over, for holding the tests, the reference or a report: %s\n", list);
+}
+
 void class_summary_text(Report *report, const ClassSummary *summary, double seconds) {
   draw_work(report, summary, seconds);
+  draw_passed_over(report, summary->passed_over);
   if (summary->tally) {
     draw_counts(report, summary->tally);
     draw_groups(report, summary->tally);
@@ -228,6 +238,12 @@ json_t *class_summary_json(const ClassSummary *summary, double seconds) {
                            summary->shard ? json_integer(summary->shard) : NULL, "shards",
                            summary->shard_count ? json_integer(summary->shard_count) : NULL,
                            "seconds", round(seconds * 1000) / 1000);
+  json_t *passed_over = json_array();
+  for (const char *const *name = summary->passed_over; name && *name; name++)
+    json_array_append_new(passed_over, report_json_text(*name));
+  if (json_array_size(passed_over))
+    json_object_set(json, "passed_over", passed_over);
+  json_decref(passed_over);
   if (summary->tally)
     json_object_update_new(json, class_tally_json(summary->tally));
   return json;

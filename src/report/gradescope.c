@@ -26,6 +26,8 @@ static const char *overall_output(Arena *arena, const json_t *record, Hint hint)
                         *feedback.advice ? "\n" : "", feedback.advice);
   uint32_t count = record_number(record, "total") - record_number(record, "hidden_total");
   uint32_t passed_count = record_number(record, "passed") - record_number(record, "hidden_passed");
+  if (!count)
+    return "Every test is hidden.\n";
   // Where every visible test passes, any advice would tell that a hidden one fails.
   bool advises = passed_count < count && *feedback.advice;
   return arena_printf(arena, "Visible tests passed: %u of %u.\n%s%s", passed_count, count,

@@ -2,10 +2,13 @@
 # says: "nested","passed"
 # says: both a.c and b.c define `main`
 # says: "twice.c","passed"
+# says: "self-test","passed"
+# says: darn passes over the folder old~
+# says: a report: reference.c, tests
 good='#include <stdio.h>
 int main(void) { int n; scanf("%d", &n); printf("%d\n", 2 * n); }'
 mkdir -p all/{tests,nested/lab/{src,include,CMakeFiles},nested/__MACOSX,mains,empty,twice,packed}
-mkdir -p all/{includes-c,copy,given,__MACOSX} headers
+mkdir -p all/{includes-c,copy,given,__MACOSX,self-test,backup/old~} headers
 cd all || exit
 echo 4 >tests/1.in # with no expected output, which the reference then gives
 for file in reference.c twice.c twice/main.c copy/main.c UPPER.C mains/{a,b}.c plus.cpp \
@@ -19,9 +22,12 @@ sed 's/twice.h/twice.c/' nested/lab/src/main.c >includes-c/main.c
 echo '#define FACTOR 3' >../headers/lab.h
 echo "${good/2 \* n/FACTOR * n}" | sed '1a #include "lab.h"' >given/main.c
 printf '\xef\xbb\xbf%s' "${good/$'\n'/$'\r\n'}" >'as saved é.c'
+echo "$good" | tee self-test/main.c >backup/old~/all.h
+printf '#ifdef TEST\nint main(void) { return 0; }\n#endif\nint unused;\n' >self-test/list.c
+echo '#include "old~/all.h"' >backup/main.c
 touch .DS_Store packed/lab.zip packed/about.txt
 set -- . --tests tests --reference reference.c -I ../headers --out report
-darn class "$@" | head -n 1
+darn class "$@" | head -n 2
 cut -d , -f 1-4,7,9- report/results.csv
 echo '#define FACTOR 2' >../headers/lab.h
-darn class "$@" | head -n 2
+darn class "$@" | head -n 3

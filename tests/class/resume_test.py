@@ -127,6 +127,7 @@ class ResumeTest(Classroom):
         result = self.results()["a"]
         self.assertEqual((result["status"], result["passed"]), ("failed", 3))
         self.assertIn("past the limit of 1000 s", result["cut_short"])
+        self.assertIn("The time ran out for 1,", (self.folder / "report/index.html").read_text())
 
     def test_one_that_changes_meanwhile_is_not_stored(self):
         process, worker = self.start_stuck()

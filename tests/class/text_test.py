@@ -67,6 +67,7 @@ class TextTest(Classroom):
             self.darn("class", *OPTIONS, "--hidden", "*", "--out", "report", "--format=gradescope")
             results = json.loads((self.folder / "report/gradescope/a../results.json").read_text())
             self.assertEqual(results["score"], score)
+        self.assertEqual(results["output"], "Every test is hidden.\n")
 
     def test_a_hint_holds_back_what_the_next_gives(self):
         self.write("subs/a.c", program('int sum; sum += 2 * n; printf("%d\\n", sum);'))

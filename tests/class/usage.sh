@@ -10,6 +10,7 @@ darn class submissions --tests tests --out report --hidden 'secert*' --format js
 darn class submissions --tests tests --out report -I .
 darn class submissions --tests tests --out report -I submissions
 darn class submissions --tests tests --out submissions
+darn class submissions --tests tests --out submissions --slurm
 darn class submissions --tests tests --out reference.c
 darn class submissions --tests tests --out report --shard 0/2
 darn class submissions --tests tests --out report --shard 1/2 --merge
