@@ -31,7 +31,8 @@ static bool is_beneath_a_root(const Confinement *confinement, const char *real) 
   return false;
 }
 
-// Links to folders are not followed, so there are no cycles.
+// Links to folders are not followed, so there are no cycles. Hidden folders, such as `.git`, are
+// no part of what was handed in.
 static void list_files(Confinement *confinement, const char *path) {
   struct stat status;
   if (++confinement->entry_count > MOST_ENTRIES || lstat(path, &status))
@@ -41,7 +42,8 @@ static void list_files(Confinement *confinement, const char *path) {
     for (const char *name;
          folder && confinement->entry_count <= MOST_ENTRIES && (name = g_dir_read_name(folder));) {
       g_autofree char *inner = g_build_filename(path, name, NULL);
-      list_files(confinement, inner);
+      if (name[0] != '.' || !g_file_test(inner, G_FILE_TEST_IS_DIR))
+        list_files(confinement, inner);
     }
     return;
   }

@@ -25,6 +25,8 @@ static int make_files(void **state) {
   *state = g_dir_make_tmp("darn-XXXXXX", NULL);
   assert_int_equal(chdir(*state), 0);
   assert_int_equal(g_mkdir_with_parents(SUBMISSION "/inner", 0700) | mkdir("given", 0700), 0);
+  assert_int_equal(mkdir(SUBMISSION "/.git", 0700), 0);
+  write_file(SUBMISSION "/.git/hidden.h", "int hidden;\n");
   write_file("secret.h", "int secret;\n");
   write_file("given/course.h", "int course;\n");
   write_file(SUBMISSION "/own.h", "int own;\n");
@@ -79,6 +81,7 @@ static void sees_nothing_outside(void **state) {
       absolute,
       "#include \"../secret.h\"\n",
       "#include \"link.h\"\n",
+      "#include \".git/hidden.h\"\n",
       "#include \"up/secret.h\"\n",
       "#define NAME(name) #name\n#include NAME(../secret.h)\n",
       "#include_next \"../secret.h\"\n",
@@ -118,10 +121,22 @@ static void a_unit_may_not_lead_outside(void **state G_GNUC_UNUSED) {
   assert_null(front_read(&linked, (const char *[]){"linked.c", NULL}, &diag));
 }
 
+static void a_vast_folder_is_refused(void **state G_GNUC_UNUSED) {
+  assert_int_equal(mkdir("vast", 0700), 0);
+  for (int number = 0; number < 10000; number++) {
+    g_autofree char *name = g_strdup_printf("vast/%d.h", number);
+    assert_int_equal(link("secret.h", name), 0);
+  }
+  Diag diag;
+  FrontOptions vast = {.is_confined = true, .confined_to = "vast"};
+  assert_null(front_read(&vast, (const char *[]){"vast/1.h", NULL}, &diag));
+  assert_int_equal(diag.kind, DIAG_SOURCE_LIMIT);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(sees_what_is_inside), cmocka_unit_test(sees_nothing_outside),
-      cmocka_unit_test(opens_no_pipe_or_device), cmocka_unit_test(one_file_has_no_neighbours),
-      cmocka_unit_test(a_unit_may_not_lead_outside)};
+      cmocka_unit_test(sees_what_is_inside),         cmocka_unit_test(sees_nothing_outside),
+      cmocka_unit_test(opens_no_pipe_or_device),     cmocka_unit_test(one_file_has_no_neighbours),
+      cmocka_unit_test(a_unit_may_not_lead_outside), cmocka_unit_test(a_vast_folder_is_refused)};
   return cmocka_run_group_tests(tests, make_files, remove_files);
 }
