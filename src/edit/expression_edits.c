@@ -467,6 +467,10 @@ static void take_magnitude(Generator *generator, const Node *node) {
   const Node *choice =
       BUILD(generator, KIND(CONDITIONAL), build_binary(generator, OPERATOR_GREATER, node, zero),
             node, build_binary(generator, OPERATOR_SUBTRACT, zero, node));
+  if (!includes(generator, header) && !may_include(generator)) {
+    offer_replacement(generator, node_has_effects(node) ? NULL : choice);
+    return;
+  }
   bool is_same = !node_has_effects(node) && node->spelled == SPELLED_PLAINLY &&
                  (scalar == SCALAR_I32 || scalar == SCALAR_I64 || scalar == SCALAR_F64);
   Change changes[4] = {writing((Span){node->span.file, node->span.begin, node->span.begin},

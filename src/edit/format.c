@@ -86,6 +86,10 @@ const char *format_suiting(const FormatCall *format, const Conversion *conversio
     suits = format->is_scan
                 ? scalar_size(scalar) == 1
                 : letter == 'c' && scalar_size(scalar) == 4 && scalar_is_integer(scalar);
+  static const char *const widened[] = {"llo", "llx", "llX"};
+  const char *base = letter ? strchr("oxX", letter) : NULL;
+  if (!suits && base && scalar_is_integer(scalar) && scalar_size(scalar) == 8)
+    return widened[letter == 'o' ? 0 : letter == 'x' ? 1 : 2];
   return suits ? NULL : scanned[scalar];
 }
 

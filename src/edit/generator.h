@@ -136,7 +136,9 @@ bool is_free_statement(const Generator *generator, const Node *node);
 // Whether it is a constant that is written as a name.
 bool is_named(const Generator *generator, const Node *node);
 bool includes(const Generator *generator, const char *header);
-// Adds the header before the first token of the site's file.
+// Whether <math.h> or <stdlib.h> can be added with no clash of names under gcc.
+bool may_include(const Generator *generator);
+// Adds the header to the site's file.
 Change including(const Generator *generator, const char *header);
 bool is_written(const Generator *generator, const Node *node);
 bool is_condition(const Generator *generator, const Node *node);

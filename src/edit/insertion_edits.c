@@ -224,6 +224,10 @@ static void insert_third_message(Generator *generator, const Node *node) {
       test->operation > OPERATOR_GREATER_EQUAL || node_has_effects(test) ||
       !prints_only_text(then) || !wants(generator, EDIT_SPECIAL_CASE, -3.5))
     return;
+  for (int side = 0; side < 2; side++)
+    if (test->children[side]->kind == NODE_INTEGER && test->children[side]->integer > 1 &&
+        !is_named(generator, test->children[side]))
+      return;
   Bytes expected = evidence->expected;
   size_t begin = evidence->expected_offset;
   while (begin && expected.data[begin - 1] != '\n')
@@ -232,6 +236,8 @@ static void insert_third_message(Generator *generator, const Node *node) {
   while (end < expected.size && (end == begin || expected.data[end - 1] != '\n'))
     if (g_ascii_isdigit(expected.data[end++]))
       return;
+  if (begin == end)
+    return;
   const Node *equal = build_binary(generator, OPERATOR_EQUAL, test->children[0], test->children[1]);
   OFFER(generator,
         replacing(node, build_if(generator, equal,

@@ -73,12 +73,53 @@ bool includes(const Generator *generator, const char *header) {
   return false;
 }
 
+// Whether only automatic variables have that name.
+static bool is_local(const Program *program, const char *name) {
+  for (uint32_t index = 0; index < program->static_count; index++)
+    if (g_str_equal(program->statics[index]->name, name))
+      return false;
+  bool is_found = false;
+  for (uint32_t index = 0; index < program->function_count; index++) {
+    const Function *function = program->functions[index];
+    if (g_str_equal(function->name, name))
+      return false;
+    for (uint32_t slot = 0; slot < function->variable_count; slot++)
+      is_found |= g_str_equal(function->variables[slot]->name, name);
+  }
+  return is_found;
+}
+
+// glibc's headers declare these beyond what C does, and darn's do not.
+bool may_include(const Generator *generator) {
+  static const char *const taken[] = {"y0",     "y1",     "yn",   "j0",    "j1",      "jn",
+                                      "gamma",  "finite", "drem", "scalb", "signgam", "select",
+                                      "random", "alloca", "uint", "ulong", "ushort",  NULL};
+  const Program *program = generator->program;
+  for (uint32_t token = 0; token < program->token_count; token++) {
+    if (program->tokens[token].kind != TOKEN_IDENTIFIER)
+      continue;
+    g_autofree char *name =
+        g_strndup(token_text(program, token).data, token_text(program, token).size);
+    if (g_strv_contains(taken, name) && !is_local(program, name))
+      return false;
+  }
+  return true;
+}
+
 Change including(const Generator *generator, const char *header) {
   const Program *program = generator->program;
-  Span start =
-      program->tokens[tree_token_at(program, (Span){generator->site->span.file, 0, 0})].span;
-  start.end = start.begin;
-  bool has_returns = strchr(sources_file(program->sources, start.file)->text.data, '\r');
+  uint32_t file = generator->site->span.file;
+  uint32_t first = tree_token_at(program, (Span){file, 0, 0});
+  // Not before the first, since macros above that may choose what headers declare.
+  for (uint32_t token = first;
+       token < program->token_count && program->tokens[token].span.file == file; token++) {
+    if (token_is(program, token, "#") && token_is(program, token + 1, "include")) {
+      first = token;
+      break;
+    }
+  }
+  Span start = {file, program->tokens[first].span.begin, program->tokens[first].span.begin};
+  bool has_returns = strchr(sources_file(program->sources, file)->text.data, '\r');
   return writing(
       start, arena_printf(generator->out, "#include <%s>%s", header, has_returns ? "\r\n" : "\n"));
 }

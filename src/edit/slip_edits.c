@@ -2,6 +2,8 @@
 // holds it throughout.
 #include "edit/generator.h"
 
+#include <string.h>
+
 // The first token of the name, call, element or parentheses that end at `last`.
 static uint32_t operand_start(const Program *program, uint32_t last) {
   uint32_t token = last;
@@ -86,6 +88,16 @@ static bool hides_global(const Program *program, const Variable *variable) {
   return false;
 }
 
+// With its line, if it has that to itself.
+static Span with_own_line(const Program *program, Span span) {
+  const char *text = sources_file(program->sources, span.file)->text.data;
+  Span line =
+      sources_line(program->sources, span.file, sources_position(program->sources, span).line);
+  uint32_t end = span.end + (uint32_t)strspn(text + span.end, " \t\r");
+  bool is_alone = line.begin + strspn(text + line.begin, " \t") == span.begin && text[end] == '\n';
+  return is_alone ? (Span){span.file, line.begin, end + 1} : span;
+}
+
 // `main` declares again what the other functions share, and so sets only its own.
 static void uncover_globals(Generator *generator, GArray *changes) {
   const Program *program = generator->program;
@@ -102,11 +114,13 @@ static void uncover_globals(Generator *generator, GArray *changes) {
           !hides_global(program, declare->variable))
         break;
     }
-    Change change = writing(declaration->span, "");
+    Change change = writing(with_own_line(program, declaration->span), "");
     if (hiding && hiding < declaration->count) {
       uint32_t last = tree_token_at(program, declaration->children[hiding - 1]->variable->span);
       change.span.begin = declaration->children[0]->variable->span.begin;
-      change.span.end = program->tokens[last + 2].span.begin;
+      change.span.end = program->tokens[last + 1].span.end;
+      change.span.end +=
+          sources_file(program->sources, change.span.file)->text.data[change.span.end] == ' ';
     }
     if (hiding)
       g_array_append_val(changes, change);

@@ -129,6 +129,8 @@ static Specifier read_specifier(Arena *out, const Program *program, uint32_t *to
                        : token_is(program, *token, "long")   ? SCALAR_I64
                                                              : specifier.scalar;
   }
+  if (specifier.scalar == SCALAR_I32 && token_is(program, first, "unsigned"))
+    specifier.scalar = SCALAR_U32;
   g_autoptr(GArray) places = g_array_new(false, false, sizeof(Span));
   const Node *cast = first && token_is(program, first - 1, "(")
                          ? cast_at(program, program->tokens[first - 1].span)

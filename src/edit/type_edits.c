@@ -8,6 +8,10 @@ typedef struct {
   double cost;
 } TypeSwap;
 
+static bool widens(const TypeSwap *swap) {
+  return swap->from < SCALAR_I64 && (swap->to == SCALAR_I64 || swap->to == SCALAR_U64);
+}
+
 static Scalar base_scalar(const Type *type) {
   while (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER || type->kind == TYPE_FUNCTION)
     type = type->target;
@@ -123,7 +127,7 @@ static double surprise_of(const Generator *generator, const TypeSwap *swap) {
     return -2;
   if (scalar_is_floating(swap->to) && !scalar_is_floating(swap->from))
     return has_pattern(generator->evidence, "\\d\\.\\d") ? 0 : 4;
-  if (swap->to != SCALAR_I64 || swap->from > SCALAR_I64)
+  if (!widens(swap))
     return scalar_is_floating(swap->from) ? 0 : 3;
   return has_fault(generator, DIAG_OVERFLOW)           ? -3.5
          : has_pattern(generator->evidence, "\\d{10}") ? -2
@@ -144,7 +148,7 @@ static void swap_types(Generator *generator, GArray *specifiers, const TypeSwap 
     offer_swap(generator, specifiers, specifier, swap, cost);
     count++;
   }
-  bool is_safe = (swap->to == SCALAR_I64 && swap->from < SCALAR_I64) || swap->from == SCALAR_F32;
+  bool is_safe = widens(swap) || swap->from == SCALAR_F32;
   if (count > 1)
     offer_swap(generator, specifiers, NULL, swap, cost + (is_safe ? -0.2 : 1));
 }
@@ -156,7 +160,8 @@ void edit_types(Generator *generator) {
       {SCALAR_F64, SCALAR_F32, "float", 1.2},   {SCALAR_F32, SCALAR_I32, "int", 1.5},
       {SCALAR_F64, SCALAR_I64, "long long", 2}, {SCALAR_I8, SCALAR_I32, "int", 2},
       {SCALAR_I16, SCALAR_I32, "int", 0.5},     {SCALAR_I32, SCALAR_I8, "char", 2.5},
-      {SCALAR_I64, SCALAR_F64, "double", 2.5}};
+      {SCALAR_I64, SCALAR_F64, "double", 2.5},  {SCALAR_U32, SCALAR_U64, "unsigned long long", 1.5},
+      {SCALAR_U32, SCALAR_I32, "int", -1.5},    {SCALAR_U32, SCALAR_F64, "double", 1.4}};
   g_autoptr(GArray) specifiers = g_array_new(false, false, sizeof(Specifier));
   generator->site = generator->program->initializer->body;
   generator->site_cost = 0;

@@ -3,6 +3,7 @@
 // text printed) with no positions in it, so that it means the same before and after an edit.
 #include "fix/search.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_HAPPENINGS = 1 << 20, MOST_PENDING = 8 };
@@ -54,6 +55,17 @@ static const char *name_of(const Tracing *tracing, const Location *location, con
   return arena_string(out, vm_name_address(out, vm, location->address, location->size));
 }
 
+// The same for equal numbers of different types, which an edit may change.
+static uint64_t essence(const Type *type, Value value) {
+  if (type->kind == TYPE_POINTER)
+    return (uint32_t)value.bits;
+  if (!scalar_is_floating(type->scalar))
+    return value.bits;
+  Value number = value_convert(value, type->scalar, SCALAR_F64);
+  bool is_whole = fabs(number.real) < 0x1p53 && number.real == floor(number.real);
+  return is_whole ? (uint64_t)(int64_t)number.real : number.bits ^ number.bits >> 32;
+}
+
 static void settle_writes(Tracing *tracing) {
   const Vm *vm = tracing->search->workers->vm;
   Arena *out = tracing->search->out;
@@ -64,10 +76,10 @@ static void settle_writes(Tracing *tracing) {
     if ((variable && !variable->name[0]) || !vm_peek(vm, place, &value) ||
         value_is_uninitialised(value))
       continue;
-    uint64_t bits = place->type->kind == TYPE_POINTER ? (uint32_t)value.bits : value.bits;
+    uint32_t element = (uint32_t)place->location.address / place->type->size;
     Happening *happening = happen(
         tracing, STORED, tracing->writers[index],
-        hash_mix(variable ? g_str_hash(variable->name) : (uint32_t)place->location.address, bits));
+        hash_mix(variable ? g_str_hash(variable->name) : element, essence(place->type, value)));
     if (happening) {
       happening->subject = name_of(tracing, &place->location, tracing->writers[index]);
       happening->value = vm_show_value(out, vm, place->type, value);
@@ -76,11 +88,33 @@ static void settle_writes(Tracing *tracing) {
   tracing->pending_count = 0;
 }
 
+// What a function of the library, such as scanf, stores there; NULL for text, or if it is in doubt.
+static const Type *type_filled(const Tracing *tracing, const Node *call, const Location *location) {
+  ObjectView object;
+  bool is_named =
+      vm_object(tracing->search->workers->vm, location->address, &object) && object.variable;
+  const Type *type = is_named ? object.variable->type : NULL;
+  while (type && type->kind == TYPE_ARRAY)
+    type = type->target;
+  if (type && type->scalar)
+    return type->size == location->size && type->size > 1 ? type : NULL;
+  type = NULL;
+  for (uint32_t index = 1; index < call->count; index++) {
+    const Type *target = node_value_type(call->children[index])->target;
+    if (!target || !target->scalar || target->size != location->size || target->size == 1)
+      continue;
+    if (type && type->scalar != target->scalar)
+      return NULL;
+    type = target;
+  }
+  return type;
+}
+
 static void note_write(void *context, const Node *node, const Location *location) {
   Tracing *tracing = context;
   const Type *type = location->variable ? location->variable->type : node->type;
-  if (node->kind == NODE_CALL && !location->variable) // the library's; most often scanf's of an int
-    type = location->size == sizeof(int) ? type_of_scalar(SCALAR_I32) : NULL;
+  if (node->kind == NODE_CALL && !location->variable)
+    type = type_filled(tracing, node, location);
   if (tracing->pending_count < MOST_PENDING && type && type->scalar &&
       vm_steps(tracing->search->workers->vm)) {
     tracing->pending[tracing->pending_count] = (Place){.type = type, .location = *location};
@@ -97,15 +131,16 @@ static bool note_step(void *context, const Node *step) {
     const Node *body = owner->children[owner->kind == NODE_IF   ? 1
                                        : owner->kind == NODE_DO ? 0
                                                                 : owner->count - 1];
-    bool holds = node_contains(body, step->id);
+    bool holds = node_contains(owner->kind == NODE_IF ? body : owner, step->id);
     Happening *happening = happen(tracing, DECIDED, tracing->condition, holds);
     if (happening)
       happening->value = holds ? "true" : "false";
   }
   const Node *own = tracing->build->program->nodes[step->id];
   const Node *owner = tree_parent(tracing->build->program, own);
+  bool is_idle = owner && owner->kind == NODE_IF && owner->children[1]->kind == NODE_EMPTY;
   tracing->condition =
-      owner && node_condition(owner) == own && !node_has_effects(step) ? own : NULL;
+      owner && node_condition(owner) == own && !node_has_effects(step) && !is_idle ? own : NULL;
   return tracing->hashes->len < MOST_HAPPENINGS;
 }
 
@@ -130,8 +165,9 @@ static void note_leave(void *context, const Function *function, Value result) {
       g_str_equal(function->name, "main"))
     return;
   const Vm *vm = tracing->search->workers->vm;
-  Happening *happening = happen(tracing, STORED, vm_frame_step(vm, vm_frame_count(vm) - 1),
-                                hash_mix(g_str_hash(function->name), (uint32_t)result.bits));
+  Happening *happening =
+      happen(tracing, STORED, vm_frame_step(vm, vm_frame_count(vm) - 1),
+             hash_mix(g_str_hash(function->name), essence(function->type->target, result)));
   if (happening) {
     happening->subject = arena_printf(tracing->search->out, "%s()", function->name);
     happening->value = vm_show_value(tracing->search->out, vm, function->type->target, result);
@@ -260,7 +296,19 @@ static Patch first_edits(Arena *out, Patch patch, uint32_t count) {
   return part;
 }
 
+// An edit whose text later ones rewrote is, to the reader, part of those.
+static void merge_rewritten(Search *search, Fix *fix) {
+  for (uint32_t edit = fix->edit_count - 1; edit-- > search->request->start.edit_count;) {
+    if (first_edits(search->out, fix->patch, edit + 1).count >
+        first_edits(search->out, fix->patch, edit).count)
+      continue;
+    fix->edits[edit + 1].cost += fix->edits[edit].cost;
+    forget_edit(search->out, fix, edit);
+  }
+}
+
 void explain_fix(Search *search, Fix *fix) {
+  merge_rewritten(search, fix);
   Build old = search->root->build;
   for (uint32_t edit = search->request->start.edit_count; edit < fix->edit_count; edit++) {
     Build new;

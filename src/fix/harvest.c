@@ -115,9 +115,11 @@ bool harvest_trial(Search *search, const Trial *trial) {
                            search->root->distance});
   // A partial patch is worth showing only if it mends more than its cost would buy by chance.
   double gain = (double)trial->passed_count - partial->passed_count;
-  if (trial->kind == TRIAL_CLOSER && trial->passed_count > search->root->fix.passed_count &&
-      cost < partial->cost + 5 * gain && extend(search, trial, &fix) &&
-      !steer_rejects(search, &fix))
+  // Output costs this much where it has digits, which are likely just one test's answer.
+  bool quotes_test = trial->edit->kind <= EDIT_INSERT_PRINT && trial->edit->cost > 7;
+  if (trial->kind == TRIAL_CLOSER && !quotes_test &&
+      trial->passed_count > search->root->fix.passed_count && cost < partial->cost + 5 * gain &&
+      extend(search, trial, &fix) && !steer_rejects(search, &fix))
     search->best_partial = fix;
   return trial->kind != TRIAL_REFUTED && version->fix.edit_count + 1 < FIX_MOST_EDITS &&
          cost < MOST_COST;

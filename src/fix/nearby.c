@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -80,6 +81,7 @@ typedef struct {
   Arena *out;
   GRand *random;
   const GArray *pieces;
+  bool reaches_further; // the tests' numbers are so few and small that all near them are used up
 } Varying;
 
 static uint32_t below(const Varying *varying, size_t count) {
@@ -105,6 +107,7 @@ static Bytes vary_number(const Varying *varying, const Piece *piece, int64_t own
       high = MAX(high, other);
     }
   }
+  high += varying->reaches_further ? MIN(llabs(high) + 10, 50) : 0;
   const Piece *beside = piece + (below(varying, 2) ? 1 : -1);
   const Piece *all = (const Piece *)varying->pieces->data;
   uint32_t way = below(varying, 8);
@@ -278,7 +281,8 @@ Suite nearby_inputs(Search *search, const Code *code, uint32_t wanted) {
   for (uint32_t attempt = 0, most = wanted + MOST_SPARE;
        seeds->len && candidates->len < most && attempt < 3 * wanted + most; attempt++) {
     const Seed *seed = &g_array_index(seeds, Seed, attempt % seeds->len);
-    Test test = vary_seed(&(Varying){search->out, random, pieces}, seed);
+    bool is_short = attempt > 2 * wanted && candidates->len < wanted / 4;
+    Test test = vary_seed(&(Varying){search->out, random, pieces, is_short}, seed);
     Reading reading = {.notes_way = steps <= SPARE_STEPS};
     if (!g_hash_table_add(seen, key_of(&test)))
       continue;

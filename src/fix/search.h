@@ -232,6 +232,8 @@ uint64_t trace_distance(Search *search, uint32_t goal, const Build *builds[2],
                         const uint64_t steps[2]);
 // Sets `why` for each of its edits.
 void explain_fix(Search *search, Fix *fix);
+// Takes an edit off the list, and numbers the rest anew. The text stays.
+void forget_edit(Arena *out, Fix *fix, uint32_t edit);
 // Parses the fix's text and runs every goal on it; drops edits that are not needed.
 bool verify_fix(Search *search, Fix *fix);
 

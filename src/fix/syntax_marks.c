@@ -270,7 +270,32 @@ static void propose_nearby(Scene *scene) {
   }
 }
 
+// `r^2`, which compiles only for whole numbers.
+static void propose_square(Scene *scene) {
+  uint32_t mark = scene->at;
+  if (!mark || !scene_is(scene, mark, "^") || !scene_is(scene, mark + 1, "2"))
+    return;
+  uint32_t first = mark - 1;
+  while (first && first < mark && scene_is(scene, first, "]"))
+    first = scene_partner(scene, first) - 1;
+  if (first < mark && scene_is(scene, first, ")"))
+    first = scene_partner(scene, first);
+  if (!first || first >= mark)
+    return;
+  first -= scene_is(scene, first, "(") && scene_is_name(scene, first - 1);
+  while (first > 2 && scene_is(scene, first - 1, ". ->"))
+    first -= 2;
+  Span whole = {scene->file, scene_span(scene, first).begin, scene_span(scene, mark + 1).end};
+  Bytes base = bytes_slice(scene->lexed.text, whole.begin, scene_span(scene, mark - 1).end);
+  const char *product =
+      arena_printf(scene->out, "%.*s * %.*s", BYTES_ARGUMENTS(base), BYTES_ARGUMENTS(base));
+  if (scene_is(scene, first - 1, "/"))
+    product = arena_printf(scene->out, "(%s)", product);
+  PROPOSE(scene, 0.5, REPLACE(whole, product), "In C, `^` is not a power.");
+}
+
 void syntax_propose_marks(Scene *scene) {
+  propose_square(scene);
   propose_fixits(scene);
   propose_plain_characters(scene);
   propose_quotes(scene);

@@ -26,10 +26,20 @@ static bool without_edit(Arena *out, Patch patch, uint32_t edit, Patch *rest) {
       return false;
     if (replacement.edits == bit)
       continue;
-    replacement.edits = (replacement.edits & (bit - 1)) | (replacement.edits >> 1 & ~(bit - 1));
     kept[rest->count++] = replacement;
   }
   return true;
+}
+
+void forget_edit(Arena *out, Fix *fix, uint32_t edit) {
+  uint32_t earlier = (1U << edit) - 1;
+  Replacement *copies = arena_copy(out, fix->patch.replacements, fix->patch.count * sizeof *copies);
+  for (uint32_t index = 0; index < fix->patch.count; index++)
+    copies[index].edits = (copies[index].edits & earlier) | (copies[index].edits >> 1 & ~earlier);
+  fix->patch.replacements = copies;
+  fix->edit_count--;
+  for (uint32_t later = edit; later < fix->edit_count; later++)
+    fix->edits[later] = fix->edits[later + 1];
 }
 
 bool verify_fix(Search *search, Fix *fix) {
@@ -43,9 +53,7 @@ bool verify_fix(Search *search, Fix *fix) {
       continue;
     fix->patch = rest;
     fix->cost -= fix->edits[edit].cost;
-    fix->edit_count--;
-    for (uint32_t later = edit; later < fix->edit_count; later++)
-      fix->edits[later] = fix->edits[later + 1];
+    forget_edit(search->out, fix, edit);
   }
   return !steer_rejects(search, fix);
 }

@@ -84,9 +84,10 @@ static void draw_no_fix(Report *report, const FixResult *result) {
     return;
   }
   if (!result->line_count && !result->wish_count) {
-    report_print(report, STYLE_PLAIN,
-                 "\nNo edit helps, of the kinds that this method tries on the lines allowed. The "
-                 "default, --method search on all lines, tries the most.\n");
+    report_print(
+        report, STYLE_PLAIN,
+        "\nNo edit helps. Only lines that run are edited, within any --lines, and with the "
+        "kinds of edit that the --method has.");
     return;
   }
   report_print(report, STYLE_PLAIN, "\nNo small change %s%s. ",

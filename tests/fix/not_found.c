@@ -15,5 +15,5 @@ int main(void) {
 // test: "3\n" => "6\n"
 // test: "10\n" => "55\n"
 // test: "0\n" => "0\n"
-// says: No edit helps, of the kinds that this method tries on the lines allowed.
+// says: No edit helps. Only lines that run are edited
 // says: "status": "not-found"
