@@ -247,6 +247,9 @@ scene("a crash, with the keyboard alone", "examples/queue", ["queue.c", "--test=
   await sees('"fold"', ".heap");
   await press("m", "Enter");
   await sees("It was set on line 15");
+  await sees("(gone) at the end?");
+  await sees(/sets first to &block\d+$/, ".note");
+  await sees("Back to the end");
   await press("Escape", "f");
   await sees(/first = job->next;.*free\(job\);.*first = job->next;/, ".diff");
   await press("Enter");
@@ -375,10 +378,14 @@ scene("invariants and a state machine", PROGRAMS, ["gate.c"], async () => {
   await has(".machine path");
 });
 
-scene("laws, and one call", "examples/laws", ["modular.c", "--call", "add(2, 3)"], async () => {
+scene("laws, one call, dark", "examples/laws", ["modular.c", "--call", "add(2, 3)"], async () => {
   await sees("add()", ".frame.newest");
   await press("6");
   await sees(/add\(y, x\)/, ".panel");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await has('html[style*="dark"]');
+  await push("Light");
+  await has('html[style*="light"]');
 });
 
 test("a shared page steps with no server", async () => {

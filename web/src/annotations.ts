@@ -145,10 +145,12 @@ function addAnswers(notes: Annotations): void {
   const chosen = choice.value;
   if (chosen && writer.value) {
     const { uninitialised, value } = chosen.cell;
+    // What a pointer leads to may have been alive when it was set.
+    const written = value?.replace(/ \(gone\)$/, "");
     notes.note(
       writer.value,
       "origin",
-      uninitialised ? `declares ${chosen.name}` : `sets ${chosen.name} to ${value}`,
+      uninitialised ? `declares ${chosen.name}` : `sets ${chosen.name} to ${written}`,
     );
   }
   for (const edit of (tab.value === "Fix" && fixing.answer.value?.patches[0]?.edits) || [])

@@ -14,7 +14,11 @@ import { openTest } from "./stepping";
 import { Input, Output } from "./streams";
 import * as workspace from "./workspace";
 
-const isDark = signal(matchMedia("(prefers-color-scheme: dark)").matches);
+const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+const isDark = signal(darkSystem.matches);
+darkSystem.addEventListener("change", ({ matches }) => {
+  isDark.value = matches;
+});
 effect(() => {
   document.documentElement.style.colorScheme = isDark.value ? "dark" : "light";
 });

@@ -4,7 +4,7 @@ import { applyPatch, parsePatch } from "diff";
 import type * as Answers from "./answers";
 import { nameFrom } from "./naming";
 import { errorsOf, Job, refusalOf } from "./server";
-import { ask, reveal, run, seek, stepper, view } from "./stepping";
+import { ask, momentName, reveal, run, seek, stepper, view } from "./stepping";
 import * as workspace from "./workspace";
 
 export const TABS = ["Tests", "Why", "Fix", "Suspects", "Invariants", "Laws"] as const;
@@ -113,7 +113,7 @@ export async function choose(cell: Answers.Cell): Promise<void> {
   const chosen = await choiceOf(shown, cell);
   if (!chosen) return void explain("No variable in scope leads to that value.", null);
   const value = cell.uninitialised ? "not set" : cell.value;
-  const about = `Why is \`${chosen.name}\` ${value} at step ${shown.step.toLocaleString("en")}?`;
+  const about = `Why is \`${chosen.name}\` ${value} at ${momentName(shown.step)}?`;
   const write = (await explain(about, valueOptions(chosen), chosen)) && writer.value;
   if (!write || view.value !== shown) return;
   if (write.step) await seek(write.step); // a static initializer has none

@@ -37,6 +37,10 @@ export const isAtEnd = computed(() => !!run.value && view.value?.step === run.va
 
 let runId = "";
 
+export function momentName(step: number): string {
+  return step > (run.value?.steps ?? step) ? "the end" : `step ${step.toLocaleString("en")}`;
+}
+
 export function showFrom(array: Cell, first: number): void {
   setWindow(array, first);
   enqueue((from) => ({ step: from?.step ?? 1 }));

@@ -5,7 +5,7 @@ import type { Explanation, Reason } from "./answers";
 import { splitAtByte } from "./bytes";
 import { count, LineLink, Outcome, Prose, visible } from "./parts";
 import { type Choice, choice, explaining, fixValue, forget, question, writer } from "./questions";
-import { seek, toggle, view } from "./stepping";
+import { momentName, seek, toggle, view } from "./stepping";
 import { sourceLine } from "./workspace";
 
 function Correction({ chosen }: { chosen: Choice }): JSX.Element {
@@ -46,7 +46,7 @@ function Origin({ chosen }: { chosen: Choice }): JSX.Element {
       {!writer.value && explaining.answer.value && <span>Nothing has set it.</span>}
       {view.value?.step !== chosen.shownStep && (
         <button type="button" class="link" onClick={() => seek(chosen.shownStep)}>
-          Back to step {chosen.shownStep.toLocaleString("en")}
+          Back to {momentName(chosen.shownStep)}
         </button>
       )}
     </>
