@@ -21,6 +21,7 @@ install_generated(zsh _darn zsh/site-functions)
 install_generated(fish darn.fish fish/vendor_completions.d)
 
 install(TARGETS darn DESTINATION bin)
-install(FILES README.md ${extras}/copyright DESTINATION share/doc/darn)
+install(FILES README.md LICENSE ${extras}/copyright DESTINATION share/doc/darn)
+install(FILES tests/README.md DESTINATION share/doc/darn/tests)
 install(DIRECTORY docs examples DESTINATION share/doc/darn USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE)

@@ -102,6 +102,12 @@ class Installed(unittest.TestCase):
             for words in re.findall(r"(?m)^  (darn .*|--\S+)", usage):
                 self.assertIn(words, " ".join(text.split()))
 
+    def test_the_links_of_the_readme_lead_somewhere(self):
+        manual = self.share / "doc/darn"
+        links = re.findall(r"\]\(([^)#]+)", (manual / "README.md").read_text())
+        self.assertIn("docs/tutorial.md", links)
+        self.assertEqual([link for link in links if not (manual / link).exists()], [])
+
     def test_the_bundled_libraries_keep_their_licences(self):
         text = (self.share / "doc/darn/copyright").read_text()
         libraries = json.loads((ROOT / "web/package.json").read_text())["dependencies"]
