@@ -274,6 +274,10 @@ void cli_print_diag(Cli *cli, const Diag *diag);
 // Writes bytes as they are, after any pending output.
 void cli_write(Cli *cli, int stream, Bytes bytes);
 void cli_flush(Cli *cli);
+// A line for the user to paste, which gives the same program to another command.
+GString *cli_suggest(const Cli *cli, const char *command);
+// Adds `word` to it, quoted for a shell, unless it is NULL.
+void cli_suggest_word(GString *line, const char *flag, const char *word);
 
 // ---- Keeping time -------------------------------------------------------------------------------
 

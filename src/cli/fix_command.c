@@ -73,26 +73,12 @@ static void print_text(Cli *cli, FixResult *result, double seconds) {
   cli_print(cli, STDOUT_FILENO, &report);
 }
 
-static void add_word(GString *line, const char *flag, const char *word) {
-  if (!word)
-    return;
-  bool is_plain = g_regex_match_simple("^[\\w./=+-]+\\z", word, G_REGEX_RAW, 0);
-  g_autofree char *quoted = g_shell_quote(word);
-  g_string_append_printf(line, " %s%s", flag, is_plain ? word : quoted);
-}
-
 static const char *open_line(Cli *cli) {
   const Options *options = &cli->options;
-  g_autoptr(GString) line = g_string_new("darn open");
-  for (const char *const *path = options->paths; *path; path++)
-    add_word(line, "", *path);
-  for (const char *const *folder = options->include_folders; folder && *folder; folder++)
-    add_word(line, "-I", *folder);
-  for (const char *const *macro = options->definitions; macro && *macro; macro++)
-    add_word(line, "-D", *macro);
-  add_word(line, "--tests ", options->tests);
-  add_word(line, "--stdin ", options->input_path);
-  add_word(line, "--call ", options->call);
+  g_autoptr(GString) line = cli_suggest(cli, "open");
+  cli_suggest_word(line, "--tests ", options->tests);
+  cli_suggest_word(line, "--stdin ", options->input_path);
+  cli_suggest_word(line, "--call ", options->call);
   return arena_string(cli->arena, line->str);
 }
 

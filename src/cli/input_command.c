@@ -78,6 +78,17 @@ static bool apply(Cli *cli, Bytes input) {
   return true;
 }
 
+// A program may want such bytes. Where it does not, to mend them word by word would lose the text.
+static bool check_encoding(Cli *cli, Bytes input, const InputRepair *repair) {
+  const char *path = cli->options.input_path;
+  Diag diag;
+  if ((repair->status != INPUT_FIXED && repair->status != INPUT_NOT_FOUND) ||
+      file_check_encoding(is_named_file(path) ? path : "the input", input, &diag))
+    return true;
+  g_array_append_val(cli->errors, diag);
+  return false;
+}
+
 static void print_text(Cli *cli, const InputRepair *repair, double seconds) {
   const Options *options = &cli->options;
   Report report = cli_report(cli, STDOUT_FILENO);
@@ -108,7 +119,8 @@ int input_command(Cli *cli) {
     cli_write(cli, STDERR_FILENO, bytes_of("\r\033[K"));
   if (!repair)
     g_array_append_val(cli->errors, diag);
-  if (!repair || (repair->status == INPUT_FIXED && options->apply && !apply(cli, repair->input)))
+  if (!repair || !check_encoding(cli, query.input, repair) ||
+      (repair->status == INPUT_FIXED && options->apply && !apply(cli, repair->input)))
     return cli_refuse(cli);
   double seconds = deadline_now() - cli->start_time;
   if (options->format == FORMAT_JSON)

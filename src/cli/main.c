@@ -22,6 +22,8 @@ static bool find_command(Cli *cli, const char *name, Diag *diag) {
     diag_help(diag, "the command comes first, as in `darn run %s`", name);
   else if (meant)
     diag_help(diag, "did you mean `darn %s`?", meant);
+  else if (name[0] == '-')
+    diag_help(diag, "the command comes before its options; `darn --help` lists the commands");
   else
     diag_help(diag, "`darn --help` lists the commands");
   return false;

@@ -444,6 +444,9 @@ static bool refuse_option(const Command *command, const char *word, Diag *diag) 
     diag_help(diag, "did you mean --%s?", meant);
   else if (dashes > 1 && other->name)
     diag_help(diag, "`darn %s` has that option", other->name);
+  else if (g_regex_match_simple("^-([Wl].|std=|O.?$|[gco]$|ansi$|pedantic)", word, G_REGEX_RAW, 0))
+    diag_help(diag,
+              "leave it out: darn compiles nothing, and of gcc's options takes only -I and -D");
   else
     diag_help(diag, "`darn %s --help` lists its options", command->name);
   return false;
@@ -470,6 +473,21 @@ static char **own_words(Arena *out, const Command *command, char **words, Option
   return g_strv_builder_end(own);
 }
 
+// A word that names no source is more likely meant for the program, or to name its tests.
+static bool check_further_path(const Command *command, const char *path, Diag *diag) {
+  bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+  if (is_folder && (command->takes & TAKES_TESTS)) {
+    diag_fail(diag, DIAG_USAGE, (Span){0}, "%s is a folder, not a C file", path);
+    diag_help(diag, "a folder of tests goes after --tests");
+    return false;
+  }
+  if (!(command->takes & TAKES_INPUT) || strchr(path, '.') || g_file_test(path, G_FILE_TEST_EXISTS))
+    return true;
+  diag_fail(diag, DIAG_USAGE, (Span){0}, "there is no file `%s`", path);
+  diag_help(diag, "the program's arguments go after `--`, and its input comes from --stdin FILE");
+  return false;
+}
+
 static bool check_operands(const Command *command, const Options *options, Diag *diag) {
   for (const char *const *path = options->paths; *path; path++)
     if (**path == '-')
@@ -484,6 +502,9 @@ static bool check_operands(const Command *command, const Options *options, Diag 
                      "`darn %s` takes the program's arguments from each test's NAME.args, not "
                      "after `--`",
                      command->name);
+  for (size_t i = 1; !(command->takes & TAKES_GRADE) && options->paths[0] && options->paths[i]; i++)
+    if (!check_further_path(command, options->paths[i], diag))
+      return false;
   return true;
 }
 

@@ -100,3 +100,24 @@ int cli_refuse(Cli *cli) {
     refuse_in_sarif(cli);
   return refusal_status(cli);
 }
+
+void cli_suggest_word(GString *line, const char *flag, const char *word) {
+  if (!word)
+    return;
+  bool is_plain = g_regex_match_simple("^[\\w./=+-]+\\z", word, G_REGEX_RAW, 0);
+  g_autofree char *quoted = g_shell_quote(word);
+  g_string_append_printf(line, " %s%s", flag, is_plain ? word : quoted);
+}
+
+GString *cli_suggest(const Cli *cli, const char *command) {
+  const Options *options = &cli->options;
+  GString *line = g_string_new("darn");
+  cli_suggest_word(line, "", command);
+  for (const char *const *path = options->paths; *path; path++)
+    cli_suggest_word(line, "", *path);
+  for (const char *const *folder = options->include_folders; folder && *folder; folder++)
+    cli_suggest_word(line, "-I", *folder);
+  for (const char *const *macro = options->definitions; macro && *macro; macro++)
+    cli_suggest_word(line, "-D", *macro);
+  return line;
+}

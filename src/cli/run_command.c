@@ -18,7 +18,7 @@ typedef struct {
   GString *output; // both only if it is gathered
   GString *error_output;
   GArray *faults;
-  size_t input_size;       // unless it is read as the program asks
+  Bytes input;             // unless it is read as the program asks
   const Node *failed_read; // the first that points at the input
   const char *result;      // of --call
   GPtrArray *arrays;       // its arguments in braces, after it: each name, then its value
@@ -59,9 +59,13 @@ static bool pass_on_output(void *context, const Output *output) {
   return true;
 }
 
+static Bytes input_so_far(const Run *run) {
+  return run->input.size ? run->input : (Bytes){run->cli->input->str, run->cli->input->len};
+}
+
 static void note_read(void *context, const Input *input) {
   Run *run = context;
-  size_t size = MAX(run->input_size, run->cli->input->len);
+  size_t size = input_so_far(run).size;
   if (input->failed && !run->failed_read && input_read_is_suspect(run->cli->program, input, size))
     run->failed_read = input->call;
 }
@@ -72,11 +76,17 @@ static void suggest_mending(const Run *run, Diag *fault) {
   if (!run->failed_read || fault->kind == DIAG_LEAK ||
       (class != DIAG_CLASS_UNDEFINED && class != DIAG_CLASS_LIMIT))
     return;
-  g_autofree char *paths = g_strjoinv(" ", (char **)cli->options.paths);
   g_autofree char *earlier = g_strdup(fault->help);
-  diag_help(fault, "%s%sa read failed on line %u, so try `darn input %s --stdin %s`", earlier,
-            *earlier ? "; " : "", sources_position(cli->sources, run->failed_read->span).line,
-            paths, cli->options.input_path ? cli->options.input_path : "FILE");
+  uint32_t line = sources_position(cli->sources, run->failed_read->span).line;
+  Diag encoding;
+  if (!file_check_encoding("the input", input_so_far(run), &encoding)) {
+    diag_help(fault, "a read failed on line %u, and %s", line, encoding.message);
+    return;
+  }
+  g_autoptr(GString) command = cli_suggest(cli, "input");
+  cli_suggest_word(command, "--stdin ", cli->options.input_path ? cli->options.input_path : "FILE");
+  diag_help(fault, "%s%sa read failed on line %u, so try `%s`", earlier, *earlier ? "; " : "", line,
+            command->str);
 }
 
 static void add_fault(Run *run, const Diag *found) {
@@ -227,7 +237,7 @@ int run_command(Cli *cli) {
              .output = output,
              .error_output = error_output,
              .faults = faults,
-             .input_size = setup.input.size,
+             .input = setup.input,
              .arrays = arrays};
   Observer observer = {.context = &run,
                        .leave = cli->options.call ? note_result : NULL,

@@ -175,10 +175,32 @@ static void draw_input_help(Report *report, Bytes input) {
                  extra);
 }
 
+// Whether both start with one accented letter, each in its own encoding.
+static bool is_recoded(Bytes latin1, Bytes utf8) {
+  return latin1.size && utf8.size && (guchar)latin1.data[0] > 0x7f &&
+         g_utf8_get_char_validated(utf8.data, (gssize)utf8.size) == (guchar)latin1.data[0];
+}
+
+static void draw_encoding_help(Report *report, const Story *story) {
+  Bytes got = bytes_slice(story->output, story->verdict.output_offset, story->output.size);
+  Bytes expected = story->test->expected;
+  expected = bytes_slice(expected, story->verdict.expected_offset, expected.size);
+  if (is_recoded(got, expected))
+    report_print(
+        report, STYLE_PLAIN,
+        "  The program prints Latin-1, but the test expects UTF-8. Save the source as UTF-8.\n");
+  else if (is_recoded(expected, got))
+    report_print(
+        report, STYLE_PLAIN,
+        "  The test expects Latin-1, but the program prints UTF-8. Save the test as UTF-8.\n");
+}
+
 void report_story(Report *report, const Story *story) {
   draw_heading(report, story->test);
-  if (story->verdict.differs)
+  if (story->verdict.differs) {
     draw_difference(report, story);
+    draw_encoding_help(report, story);
+  }
   if (story->verdict.kind == VERDICT_WRONG_STATUS) {
     draw_label(report, "expected");
     report_print(report, STYLE_PLAIN, "exit status %d\n", story->test->status);

@@ -10,6 +10,10 @@ darn run prog.c --leak
 darn test prog.c --keep-going
 darn run prog.c -Wall
 darn run prog.c -leaks
+darn run prog.c -x
+darn run prog.c 4000
+darn fix prog.c .
+darn --format text run prog.c
 darn fix prog.c --ref right.c
 darn locate prog.c --method spectum
 darn run prog.c --format JSON
