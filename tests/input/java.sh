@@ -13,7 +13,7 @@ public class Main {
 }
 END
 javac Main.java
-for typed in 'Ann\n20\n61,5 3\n' 'Ann\n20 years\n61.5 3\n' 'Ann\n20\n61.5 three\n' 'Ann\n20\n61.5\n'; do
+for typed in 'Oak\n20\n61,5 3\n' 'Oak\n20 years\n61.5 3\n' 'Oak\n20\n61.5 three\n' 'Oak\n20\n61.5\n'; do
   printf "$typed" >typed.txt
   "$DARN" input --stdin typed.txt --jobs 1 --timeout 200 -- java Main | grep -v '^$\|^This\|^Write'
 done
