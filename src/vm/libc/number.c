@@ -59,7 +59,10 @@ static bool parse_with_end(LibraryCall *call, int base) {
 }
 
 static bool run_strtol(LibraryCall *call) {
-  return parse_with_end(call, (int)call->arguments[2].integer);
+  int base = (int)call->arguments[2].integer;
+  if (base < 0 || base == 1 || base > 36) // glibc then leaves the end as it was
+    return libc_fail(call, EINVAL, 0);
+  return parse_with_end(call, base);
 }
 
 static bool run_strtod(LibraryCall *call) {
