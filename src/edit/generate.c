@@ -121,6 +121,17 @@ static bool is_sibling(const Generator *generator, const Node *site, const Node 
                          node_same(parent, parent_of(generator, other)));
 }
 
+static bool can_be_named_at(const Node *place, const Node *node) {
+  const Variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
+  if (variable && variable->function &&
+      (place->id < variable->declared || place->id > variable->scope_end))
+    return false;
+  for (uint32_t index = 0; index < node->count; index++)
+    if (node->children[index] && !can_be_named_at(place, node->children[index]))
+      return false;
+  return true;
+}
+
 // Nobody writes `x * 1`, `x + 0` or `x < x`: such an edit is another one in disguise.
 static bool is_idle(Generator *generator, const Node *site, const Node *replacement) {
   const Node *parent = parent_of(generator, site);
@@ -154,7 +165,8 @@ void offer_replacement(Generator *generator, const Node *replacement) {
   const Node *body = tree_function_of(generator->program, site->id)->body;
   for (NodeId id = body->id; id <= body->last; id++) {
     Change change = replacing(generator->program->nodes[id], replacement);
-    if (change.target->kind != site->kind || !is_sibling(generator, site, change.target))
+    if (change.target->kind != site->kind || !is_sibling(generator, site, change.target) ||
+        !can_be_named_at(change.target, replacement))
       continue;
     if (id < site->id && isfinite(generator->request->site_costs[id]))
       return; // that site offers it

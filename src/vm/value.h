@@ -135,6 +135,10 @@ ALWAYS_INLINE DiagKind integer_divide(Operator operation, Scalar scalar, int64_t
                                       int64_t right, int64_t *result) {
   bool is_quotient = operation == OPERATOR_DIVIDE;
   *result = 0;
+  if (scalar == SCALAR_I32) { // so that the host's division cannot trap, whatever a register holds
+    left = (int32_t)left;
+    right = (int32_t)right;
+  }
   if (right == 0)
     return DIAG_DIVISION_BY_ZERO;
   if (right == -1 && scalar != SCALAR_U64 && left == (scalar == SCALAR_I32 ? INT32_MIN : INT64_MIN))

@@ -121,11 +121,23 @@ static void test_retypings_agree(void **state) {
   assert_true(counts[FORMS_AGREE] > 20);
 }
 
+// Both are written `-1`, but `inner` can be named only at the first.
+static const char with_siblings_apart[] = DECLARATIONS("\n") //
+    "int main(void) {\n"
+    "  int outer = 0;\n"
+    "  for (int inner = 1; inner < 3; inner++) outer += -1;\n"
+    "  return outer * -1;\n"
+    "}\n";
+
 int main(void) {
 #define ON(source) \
   { "forms agree " #source, test_forms_agree, NULL, NULL, (void *)(source) }
   const struct CMUnitTest tests[] = {
-      ON(with_macros), ON(with_bare_bodies), ON(with_comments), ON(with_many_types),
+      ON(with_macros),
+      ON(with_bare_bodies),
+      ON(with_comments),
+      ON(with_many_types),
+      ON(with_siblings_apart),
       cmocka_unit_test_prestate(test_retypings_agree, (void *)with_many_declarations)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
