@@ -4,6 +4,7 @@
 #include "invariants/invariants.h"
 
 enum { MOST_FINALISTS = 4, LONGEST_RUN = 5000, MOST_TESTS = 40 };
+enum { MOST_STEPS = 6000 }; // on the tests, and again on inputs near them: a watched step is slow
 
 static const Invariants *learn(Search *search, Arena *out, const Code *code, const Suite *suite,
                                const Suite *fresh) {
@@ -26,11 +27,11 @@ static bool has_fact(const Invariants *learnt, const Breach *breach) {
 }
 
 static uint32_t count_broken(Search *search, const Invariants *learnt, const Suite *suite,
-                             const Fix *fix) {
+                             const Suite *fresh, const Fix *fix) {
   Build build;
   if (!build_open(search->workers, &search->original, fix->patch, &build))
     return 0;
-  const Invariants *own = learn(search, build.arena, build.code, suite, &search->nearby);
+  const Invariants *own = learn(search, build.arena, build.code, suite, fresh);
   uint32_t count = 0;
   for (uint32_t index = 0; own && index < own->refuted_count; index++)
     count += has_fact(learnt, &own->refuted[index]);
@@ -47,18 +48,23 @@ void conform_solutions(Search *search) {
     count++;
   Test tests[MOST_TESTS];
   Suite suite = {.tests = tests};
+  uint64_t steps = 0;
   for (uint32_t index = 0; index < search->goal_count && suite.count < MOST_TESTS; index++) {
     const Goal *goal = &search->goals[index];
     if (!goal->failed_at_first && !goal->wish && !goal->is_prefix &&
-        goal->usual_steps < LONGEST_RUN)
+        goal->usual_steps < LONGEST_RUN && (steps < MOST_STEPS || suite.count < 2)) {
       tests[suite.count++] = goal->test;
+      steps += goal->usual_steps + 1;
+    }
   }
   if (count < 2 || suite.count < 2 || search->request->reference)
     return;
+  Suite fresh = search->nearby;
+  fresh.count = (uint32_t)MIN(fresh.count, 1 + (uint64_t)MOST_STEPS * suite.count / steps);
   g_autoptr(Arena) scratch = arena_new();
   const Invariants *learnt = learn(search, scratch, search->request->code, &suite, NULL);
   for (guint index = 0; learnt && index < count; index++) {
-    double broken = count_broken(search, learnt, &suite, &solutions[index].fix);
+    double broken = count_broken(search, learnt, &suite, &fresh, &solutions[index].fix);
     solutions[index].fix.score += margin * (broken / (broken + 2) - 1);
   }
   g_array_sort(search->solutions, solution_order);

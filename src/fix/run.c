@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUN_WORK = 1500, RETYPING_WORK = 40 };
+enum { RUN_WORK = 1500, COMPILING_WORK = 8, RETYPING_WORK = 40 };
 
 uint64_t parse_work(const Search *search) {
   return 400000 + 1200 * (uint64_t)search->original.program->token_count;
@@ -34,10 +34,21 @@ bool build_open(Worker *worker, const Build *base, Patch patch, Build *build) {
   return build->code != NULL;
 }
 
+// Those of the first function that its overlay touches.
+static uint64_t nodes_to_compile(const Program *program, const Edit *edit) {
+  for (uint32_t index = 0; index < edit->count; index++) {
+    const Node *target = edit->changes[index].target;
+    const Node *body = target ? tree_function_of(program, target->id)->body : NULL;
+    if (body)
+      return body->last - body->id;
+  }
+  return 0;
+}
+
 bool build_edit(Worker *worker, const Build *base, const Edit *edit, Build *build) {
   Patch patch;
   arena_clear(worker->scratch);
-  worker->work += RUN_WORK;
+  worker->work += RUN_WORK / 3 + COMPILING_WORK * nodes_to_compile(base->program, edit);
   *build = *base;
   build->arena = NULL;
   if (!edit->has_overlay)

@@ -111,8 +111,9 @@ static bool try_edit(Worker *worker, const Version *version, Trial *trial,
   bool gains = is_closer(version, edit, &after);
   uint64_t work = worker->work;
   bool goes_on = gains && !breaks_a_goal(worker, version, &build, edit);
-  // What that took depends on the order of the goals, and so on the threads.
-  worker->work = work + (gains ? 2 * (after.steps + LEAST_STEPS / 10) : 0);
+  // How soon one breaks depends on the order of the goals, and so on the threads.
+  if (gains && !goes_on)
+    worker->work = work + 2 * (after.steps + LEAST_STEPS / 10);
   if (goes_on)
     measure(worker, version, &build, trial, after.passed);
   // The first of two edits often brings the output no closer, so a likely one is kept anyway.
