@@ -15,7 +15,7 @@ from pathlib import Path
 from reconstruction import directives, with_bug
 
 HERE = Path(__file__).resolve().parent
-SEARCH_SECONDS = 3
+SEARCH_SECONDS = 6
 Command = Sequence[str | Path]
 
 
@@ -74,7 +74,8 @@ def compiled_rates(source: Path) -> Iterator[tuple[str, float]]:
 
 
 def search(darn: Path, source: Path, jobs: int) -> tuple[int, Timed]:
-    options = ["--jobs", str(jobs), "--timeout", str(SEARCH_SECONDS), "--format", "json"]
+    """Later candidates are cheaper, so each run gets the processor time to reach the same ones."""
+    options = ["--jobs", str(jobs), "--timeout", str(SEARCH_SECONDS / jobs), "--format", "json"]
     run = timed([darn, "fix", source, *options])
     answer = json.loads(run.output)
     if not answer["timed_out"]:
@@ -91,7 +92,7 @@ def measure_candidates(darn: Path, scratch: Path) -> None:
     for name, other in compiled_rates(source):
         print(f"  {name:<10}{other:>9,.0f}   darn is {rate / other:,.0f} times faster")
     gain = (shared_count / shared.wall) / (count / alone.wall)
-    print(f"Two threads try {gain:.2f} times as many as one in {SEARCH_SECONDS} s ", end="")
+    print(f"Two threads try them {gain:.2f} times as fast as one ", end="")
     print(f"(cores kept busy: {shared.processor / shared.wall:.2f} ", end="")
     print(f"against {alone.processor / alone.wall:.2f})\n")
 

@@ -45,9 +45,12 @@ static void share_steps(const Marking *marking, GArray *slow, double end) {
     for (guint done = 0; done < slow->len; done++) {
       uint32_t index = g_array_index(slow, uint32_t, done);
       const Deadline *deadline = allowance_start((end - allowance_spent()) / (slow->len - done));
-      const Story *story = mark(marking, index, share, deadline);
+      // Steps that print are slow enough to meet the clock, and wrong output has failed already.
+      bool has_failed = marking->stories[index].verdict.differs;
+      const Story *story =
+          mark(marking, index, has_failed ? fmax(share / 8, BRIEF_TEST_STEPS) : share, deadline);
       steps -= (double)story->verdict.steps;
-      if (is_cut_short(story) && share < (double)marking->assignment->limits.steps)
+      if (!has_failed && is_cut_short(story) && share < (double)marking->assignment->limits.steps)
         g_array_index(slow, uint32_t, kept++) = index;
     }
     g_array_set_size(slow, allowance_spent() < end ? kept : 0);
