@@ -21,7 +21,7 @@ NAMES += [
     "x" * 250,
 ]
 TAGS = "html meta title style main h1 h2 h3 p a b span pre mark div ul li section svg rect"
-TAGS += " table thead tr th td"
+TAGS += " table thead tr th td code"
 
 
 class Page(HTMLParser):
