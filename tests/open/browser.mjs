@@ -330,10 +330,12 @@ scene("stored drafts, and a patch for another text", ...clock, async ({ cwd }) =
     const body = await (await route.fetch()).text();
     await route.fulfill({ body: body.replace("-  mins = n", "-  mins = other") });
   };
-  await page.route("**/fix", answerForOtherText, { times: 1 });
+  // Every answer, since the run that the typing starts may have the page ask again.
+  await page.route("**/fix", answerForOtherText);
   await press("f");
   await push("Accept");
   await sees("This patch no longer applies");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
   assert.deepEqual(await stored(), { version: 1, edits });
 
   await reopenWith({ version: 2, pieces: [] });
