@@ -330,8 +330,9 @@ scene("stored drafts, and a patch for another text", ...clock, async ({ cwd }) =
     const body = await (await route.fetch()).text();
     await route.fulfill({ body: body.replace("-  mins = n", "-  mins = other") });
   };
-  // Every answer, since the run that the typing starts may have the page ask again.
   await page.route("**/fix", answerForOtherText);
+  await page.reload(); // a page that is loaded already may send a request past a new route
+  await sees("2 of 4 tests fail");
   await press("f");
   await push("Accept");
   await sees("This patch no longer applies");
